@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.25)
+project(Slipway VERSION 0.1.0 DESCRIPTION "Release container images from a git repository" LANGUAGES CXX)
+
+include(CTest)
+include(GNUInstallDirs)
+include(cmake/Toolchain.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+
+add_subdirectory(core)
+foreach(folder ui app packaging)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+        add_subdirectory(${folder})
+    endif()
+endforeach()
+if(BUILD_TESTING)
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace slipway {
+
+const char* productVersion();
+
+} // namespace slipway
