@@ -1,0 +1,34 @@
+#pragma once
+
+#include "release/plan.h"
+
+namespace slipway {
+
+/// What the user adds to a commit's message.
+struct MessageOptions {
+    std::string text; ///< Takes the place of the summary; its first line is the subject.
+    std::string user; ///< Who asked for the change, if that is not the author.
+};
+
+/// One line, such as `Release web 1.0.1 to production`.
+std::string summarize(const Plan& plan);
+/// The template of `.slipway.yaml` filled in, and the trailers. Fails with `invalid-template`.
+Result<std::string> commitMessage(const Plan& plan, const MessageOptions& options = {});
+
+/// What the trailers of one of Slipway's commits say. docs/git.md describes them.
+struct Trailers {
+    std::optional<Request::Action> action; ///< None in a commit that Slipway did not make.
+    std::vector<std::string> environments;
+    std::vector<std::string> images;
+    std::string user;
+    std::string promotedFrom;
+    std::string rollsBack;
+
+    static Trailers parse(const std::string& message);
+    bool operator==(const Trailers&) const = default;
+};
+
+/// `release`, `promote`, `rollback`, `automation` or `policy`
+std::string actionName(Request::Action action);
+
+} // namespace slipway
