@@ -1,0 +1,13 @@
+#pragma once
+
+#include "git/seed.h"
+#include "registry/demo_registry.h"
+
+/// What the demo holds. Its dates are counted back from `now`, in seconds since 1970.
+namespace slipway::demo {
+
+std::vector<DemoImage> images(std::int64_t now);
+/// The files of resources/demo, and then what happened to them.
+std::vector<git::SeedCommit> history(std::int64_t now);
+
+} // namespace slipway::demo

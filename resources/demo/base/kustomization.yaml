@@ -1,0 +1,9 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - cache.yaml
+  - checkout.yaml
+  - mailer.yaml
+  - report.yaml
+  - search.yaml
+  - web.yaml

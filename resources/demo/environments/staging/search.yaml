@@ -1,0 +1,9 @@
+apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata:
+  name: search
+spec:
+  values:
+    replicaCount: 1
+    image:
+      tag: "0.9.2"
