@@ -8,6 +8,8 @@ namespace slipway {
 struct MessageOptions {
     std::string text; ///< Takes the place of the summary; its first line is the subject.
     std::string user; ///< Who asked for the change, if that is not the author.
+    /// For a promotion, the environment that it comes from. For a rollback, the id of the commit that it undoes.
+    std::string source;
 };
 
 /// One line, such as `Release web 1.0.1 to production`.

@@ -15,6 +15,7 @@ struct PromotionOptions {
 
 /// A request that gives the target's containers the tags and digests of their counterparts in the source. What has
 /// no counterpart is among the request's `decided`, with the code `no-counterpart`. Instant.
+/// `completeRequest` then holds it against the target's registry; `MessageOptions::source` takes `from`.
 Result<Request> makePromotion(const Inventory& inventory, const PromotionOptions& options);
 
 } // namespace slipway

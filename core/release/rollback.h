@@ -16,7 +16,7 @@ struct RollbackOptions {
 
 struct Rollback {
     Request request;
-    git::CommitInfo undone;
+    git::CommitInfo undone; ///< `MessageOptions::source` takes its id.
     /// Containers that have moved again, from the release's image to today's. Without `evenIfMoved`, the request
     /// holds a refusal with the code `moved-since` for each.
     std::vector<HistoryChange> movedSince;
