@@ -33,7 +33,8 @@ public:
     /// Sections and names are in lower case, as in `branch.Topic.pushremote`.
     std::string text(const std::string& key) const;
     bool isOn(const std::string& key, bool byDefault = false) const;
-    /// The filters whose commands the clone's own configuration names.
+    bool hasSection(const std::string& section) const;
+    /// `filter.NAME` for each filter that the clone's own configuration defines.
     const std::vector<std::string>& localFilters() const { return m_localFilters; }
 
 private:

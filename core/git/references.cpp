@@ -1,0 +1,57 @@
+#include "git/references.h"
+
+#include "base/text.h"
+#include "git/libgit2.h"
+
+namespace slipway::git {
+
+std::string tipOf(const Repository& repository, const std::string& reference) {
+    const auto handle = repository.handle();
+    git_oid id{};
+    return handle && git_reference_name_to_id(&id, handle->get(), reference.c_str()) == 0 ? toText(id) : std::string();
+}
+
+Status checkNewBranch(const Repository& repository, const std::string& branch) {
+    int valid = 0;
+    if (git_branch_name_is_valid(&valid, branch.c_str()) < 0 || valid == 0 || printable(branch) != branch)
+        return fail("invalid-branch", '"' + printable(branch) + "\" is not a valid name for a branch", {},
+                    "Use letters, digits, `-`, `_`, `.` and `/`.");
+    if (!tipOf(repository, branchReference(branch)).empty())
+        return fail("branch-exists", "there is a branch named " + branch + " already", {}, "Choose another name.");
+    return {};
+}
+
+Status moveReference(const Repository& repository, const ReferenceMove& move) {
+    const auto handle = repository.handle();
+    SLIPWAY_CHECK(handle);
+    const git_oid from = toOid(move.from);
+    const git_oid to = toOid(move.to);
+    OwnedReference moved;
+    const int error = git_reference_create_matching(moved.out(), handle->get(), move.reference.c_str(), &to,
+                                                    move.from.empty() ? 0 : 1, &from, move.reason.c_str());
+    if (error == GIT_EMODIFIED || error == GIT_EEXISTS)
+        return fail("stale-head", move.reference + " moved while the commit was being made", {},
+                    "Review the change again on the new commit.");
+    if (error == GIT_ELOCKED)
+        return fail("git-locked", "another git process is moving this branch",
+                    {repository.commonFolder() + '/' + move.reference + ".lock"},
+                    "Wait for it to end. If none is running, remove that file.");
+    return called(error, "move " + move.reference);
+}
+
+Status deleteReference(const Repository& repository, const std::string& reference) {
+    const auto handle = repository.handle();
+    SLIPWAY_CHECK(handle);
+    return called(git_reference_remove(handle->get(), reference.c_str()), "remove " + reference);
+}
+
+Status pointHead(const Repository& repository, const std::string& target) {
+    const auto handle = repository.handle();
+    SLIPWAY_CHECK(handle);
+    const git_oid id = toOid(target);
+    return called(git_oid_is_zero(&id) ? git_repository_set_head(handle->get(), target.c_str())
+                                       : git_repository_set_head_detached(handle->get(), &id),
+                  "move HEAD");
+}
+
+} // namespace slipway::git
