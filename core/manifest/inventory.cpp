@@ -6,6 +6,16 @@
 #include <algorithm>
 
 namespace slipway {
+namespace {
+
+// `prod` stands for values-prod.yaml, prod-values.yaml and values/prod.yaml.
+bool namesValuesFile(const std::string& word, std::string_view path) {
+    const auto name = paths::name(path);
+    return isOneOf(name.substr(0, name.rfind('.')),
+                   {word, "values-" + word, "values." + word, "values_" + word, word + "-values", word + ".values"});
+}
+
+} // namespace
 
 std::string Workload::policy(const std::string& key) const {
     const auto found = policies.find(key);
@@ -58,20 +68,29 @@ Result<std::vector<const Environment*>> Inventory::select(std::string_view selec
     if (const Environment* named = findEnvironment(selector))
         return std::vector{named};
     const std::string wanted = paths::resolve("", selector).value_or(std::string(selector));
-    std::vector<const Environment*> byPath;
-    std::vector<const Environment*> byEnding;
-    std::vector<std::string> names;
-    for (const auto& environment : environments) {
-        names.push_back(environment.name);
-        if (environment.path == wanted)
-            byPath.push_back(&environment);
-        if (environment.path.ends_with('/' + wanted) || environment.name.ends_with('/' + wanted))
-            byEnding.push_back(&environment);
+    const auto endsWith = [&](std::string_view path) { return path == wanted || path.ends_with('/' + wanted); };
+    const std::function<bool(const Environment&)> readings[] = {
+        [&](const Environment& e) { return e.path == wanted; },
+        [&](const Environment& e) { return endsWith(e.path) || endsWith(e.name); },
+        [&](const Environment& e) {
+            return e.format == "helm" && (endsWith(paths::parent(e.path)) || namesValuesFile(wanted, e.path));
+        },
+    };
+    for (const auto& means : readings) {
+        std::vector<const Environment*> meant;
+        for (const auto& environment : environments) {
+            if (means(environment))
+                meant.push_back(&environment);
+        }
+        if (!meant.empty())
+            return meant;
     }
-    if (byPath.empty() && byEnding.empty())
-        return fail("unknown-environment", "there is no environment " + printable(selector), {},
-                    names.empty() ? "" : "Choose from " + listed(names, 20) + '.');
-    return byPath.empty() ? byEnding : byPath;
+    std::vector<std::string> names;
+    names.reserve(environments.size());
+    for (const auto& environment : environments)
+        names.push_back(environment.name);
+    return fail("unknown-environment", "there is no environment " + printable(selector), {},
+                names.empty() ? "" : "Choose from " + listed(names, 20) + '.');
 }
 
 } // namespace slipway

@@ -11,9 +11,9 @@ namespace slipway {
 namespace yaml {
 struct Node;
 }
-class Router;
 class Renderer;
-struct Provenance;
+class Arena;
+struct Stage;
 
 /// One link of the chain that ends in a container's image.
 struct OriginStep {
@@ -60,7 +60,7 @@ struct Workload {
     /// Flux's policies without their prefix: `automated`, `locked`, `locked_msg`, `tag.NAME`, …
     std::map<std::string, std::string> policies;
     const yaml::Node* resource = nullptr; ///< The resolved manifest.
-    std::shared_ptr<const Router> router;
+    const Stage* stages = nullptr; ///< The last place where it could be overridden, which leads to the earlier ones.
 
     std::string policy(const std::string& key) const;
     bool automated() const;
@@ -79,7 +79,8 @@ struct Environment {
     std::vector<Diagnostic> gaps;
     std::string frozen; ///< The reason, if `.slipway.yaml` freezes it.
     bool pullRequestOnly = false;
-    std::shared_ptr<const Renderer> renderer;
+    std::vector<const yaml::Node*> resources; ///< Everything that gets deployed, workloads or not.
+    const Renderer* renderer = nullptr;
 
     const Workload* find(std::string_view id) const;
 };
@@ -110,14 +111,18 @@ struct Inventory {
     SnapshotPtr snapshot;
     Config config;
     std::vector<Environment> environments; ///< In promotion order.
+    /// Environments outside of the folder that was opened. They are not listed, but a release must not change them.
+    std::vector<Environment> beyondScope;
     /// What keeps a file or a workload from being read or released.
     std::vector<Diagnostic> diagnostics;
     /// What reads well but is likely a mistake. `lint` reports both kinds.
     std::vector<Diagnostic> findings;
     /// Commands of the repository that did not run for want of trust.
     std::vector<std::string> untrustedCommands;
+    /// Stands for all of the repository's commands, as they are now, in the trust store.
+    std::string commandsFingerprint;
     /// Owns the nodes that workloads point to.
-    std::shared_ptr<const Provenance> provenance;
+    std::shared_ptr<const Arena> arena;
 
     const Environment* findEnvironment(std::string_view name) const;
     /// Fills in as much as exists.

@@ -19,6 +19,9 @@ struct ReadOptions {
 };
 
 class DocumentCache;
+namespace yaml {
+class Document;
+}
 
 /// Reads snapshots into inventories, and keeps what it parsed for the next one. Safe to use from several threads.
 class InventoryReader {
@@ -30,6 +33,8 @@ public:
     Result<InventoryPtr> read(const SnapshotPtr& snapshot, const Cancel& cancel = {}) const;
     /// Remembers that the user has seen and trusts the inventory's `untrustedCommands`.
     Status trust(const Inventory& inventory) const;
+    /// A file as this reader parses it; nothing if it is missing or broken.
+    std::shared_ptr<const yaml::Document> document(const Snapshot& snapshot, const std::string& path) const;
     const ReadOptions& options() const { return m_options; }
 
 private:

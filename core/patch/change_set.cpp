@@ -1,6 +1,7 @@
 #include "patch/change_set.h"
 
 #include "base/text.h"
+#include "patch/guards.h"
 #include "patch/scalar_edit.h"
 #include "patch/witness.h"
 
@@ -51,6 +52,7 @@ void addMemberIntents(const yaml::Node* collection, const MemberChanges& changes
 Result<ChangeSet::DocumentChanges*> ChangeSet::changesAt(const yaml::Node* node) {
     if (node->derived || !node->document || !node->document->isStored())
         return fail("uneditable", "this value is computed, and stands in no file", yaml::locate(node));
+    SLIPWAY_CHECK(checkEditable(node));
     return &m_documents[node->document];
 }
 

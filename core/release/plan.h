@@ -13,6 +13,8 @@ struct SideEffect {
     std::string from;
     std::string to;
     Location location; ///< The shared value.
+    /// False for a field that a template or a replacement derives from the tag, such as a version label.
+    bool needsConsent = true;
 
     std::string text() const;
 };

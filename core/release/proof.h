@@ -24,7 +24,7 @@ public:
     const Plan& plan() const { return m_plan; }
     /// The inventory of the edited snapshot.
     const InventoryPtr& after() const { return m_after; }
-    /// Every change beyond the wishes. There are none unless the request allows shared values.
+    /// Every change beyond the wishes. None needs consent unless the request allows shared values.
     const std::vector<SideEffect>& sideEffects() const { return m_sideEffects; }
     const std::vector<ProofCheck>& checks() const { return m_checks; }
 

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "manifest/reading.h"
+
+/// Flux v1's policies, which are annotations on a workload.
+namespace slipway::flux {
+
+/// Fills in the workload's policies, and each container's filter.
+void readPolicies(Workload& workload, std::vector<Diagnostic>& findings);
+/// The annotations that state a policy now. If there are none: the one to add, with the prefix that is in use.
+std::vector<std::string> annotationKeys(const Workload& workload, const std::string& policy);
+
+} // namespace slipway::flux

@@ -1,0 +1,139 @@
+#include "manifest/helm/helm_release.h"
+
+#include "base/paths.h"
+#include "base/text.h"
+#include "manifest/helm/values.h"
+#include "manifest/kustomize/image_entry.h"
+#include "manifest/workloads.h"
+
+#include <algorithm>
+
+namespace slipway::helm {
+namespace {
+
+const yaml::Node* referencedValue(const Draft& environment, const Resource& release, std::string_view kind,
+                                  std::string_view name, std::string_view key) {
+    for (const auto& resource : environment.resources) {
+        if (resource.kind() != kind ||
+            namespaceOrDefault(resource.nameSpace()) != namespaceOrDefault(release.nameSpace()))
+            continue;
+        const auto names = resource.names();
+        if (std::any_of(names.begin(), names.end(), [&](const Resource::Name& known) { return known.name == name; }))
+            return yaml::get(resource.node,
+                             {kind == "Secret" ? "stringData" : "data", key.empty() ? "values.yaml" : key});
+    }
+    return nullptr;
+}
+
+// Later sources win, then the inline values, then the sources with a targetPath.
+const yaml::Node* effectiveValues(Reading& reading, const Draft& environment, const Resource& release) {
+    const yaml::Node* spec = yaml::get(release.node, "spec");
+    const yaml::Node* values = nullptr;
+    std::vector<std::pair<std::string_view, const yaml::Node*>> targeted;
+    for (const yaml::Node* source : yaml::items(yaml::get(spec, "valuesFrom"))) {
+        const yaml::Node* older = yaml::get(source, "configMapKeyRef");
+        const yaml::Node* text = older ? referencedValue(environment, release, "ConfigMap", yaml::field(older, "name"),
+                                                         yaml::field(older, "key"))
+                                       : referencedValue(environment, release, yaml::field(source, "kind"),
+                                                         yaml::field(source, "name"), yaml::field(source, "valuesKey"));
+        if (!yaml::isScalar(text) || text->scalar().starts_with("ENC["))
+            continue;
+        if (const auto path = yaml::field(source, "targetPath"); !path.empty())
+            targeted.emplace_back(path, reading.arena().scalar(Trace::of(text)));
+        else if (const auto document = reading.embedded(text))
+            values = mergeValues(reading.arena(), values, (*document)->root());
+        else
+            reading.report(document.error());
+    }
+    if (const yaml::Node* own = yaml::get(spec, "values"); yaml::isMap(own))
+        values = mergeValues(reading.arena(), values, own);
+    for (const auto& [path, value] : targeted)
+        values = withParameter(reading.arena(), values, path, value);
+    return values;
+}
+
+const yaml::Node* chartDefaults(Reading& reading, const Resource& release) {
+    const auto folder = localChartOf(reading, release);
+    if (!folder)
+        return nullptr;
+    const auto rootOf = [&](const std::optional<std::string>& path) -> const yaml::Node* {
+        const auto document = reading.document(path.value_or(""));
+        return document ? (*document)->root() : nullptr;
+    };
+    const auto files = yaml::items(yaml::get(release.node, {"spec", "chart", "spec", "valuesFiles"}));
+    const yaml::Node* defaults = files.empty() ? rootOf(paths::child(*folder, "values.yaml")) : nullptr;
+    for (const yaml::Node* file : files)
+        defaults = mergeValues(reading.arena(), defaults, rootOf(paths::resolve("", yaml::text(file))));
+    return defaults;
+}
+
+void addMappings(const Resource& release, ValuesImages& images) {
+    constexpr std::string_view prefix = "repository.fluxcd.io/";
+    const yaml::Node* annotations = yaml::get(release.node, {"metadata", "annotations"});
+    for (const auto& annotation : yaml::entries(annotations)) {
+        if (!annotation.name.starts_with(prefix))
+            continue;
+        const std::string name(annotation.name.substr(prefix.size()));
+        const auto pathOf = [&](const std::string& part) {
+            const auto dotted = yaml::field(annotations, part + ".fluxcd.io/" + name);
+            return dotted.empty() ? yaml::Path() : parameterPath(dotted);
+        };
+        images.addMapped(name, pathOf("registry"), pathOf("repository"), pathOf("tag"), locateValue(annotation.value));
+    }
+}
+
+// An entry that matches no image of the values stands for one that only the chart knows.
+void applyPostRenderers(Arena& arena, const Resource& release, Workload& workload) {
+    for (const yaml::Node* renderer : yaml::items(yaml::get(release.node, {"spec", "postRenderers"}))) {
+        for (const yaml::Node* entry : yaml::items(yaml::get(renderer, {"kustomize", "images"}))) {
+            const yaml::Node* name = yaml::get(entry, "name");
+            const auto matches = [&](const Container& container) {
+                return kustomize::entryMatches(entry, container.values.front()->scalar());
+            };
+            const bool setsVersion = !yaml::field(entry, "newTag").empty() || !yaml::field(entry, "digest").empty();
+            if (yaml::isScalar(name) && setsVersion &&
+                std::none_of(workload.containers.begin(), workload.containers.end(), matches)) {
+                const std::string shortName(paths::name(name->scalar()));
+                workload.containers.push_back(
+                    {.name = workload.find(shortName) ? std::string(name->scalar()) : shortName, .values = {name}});
+            }
+            for (auto& container : workload.containers) {
+                if (matches(container))
+                    container.values = {
+                        kustomize::applyEntry(arena, entry, container.values.front(), "post-renderer images")};
+            }
+        }
+    }
+}
+
+} // namespace
+
+bool isRelease(const Resource& resource) {
+    return isOneOf(resource.kind(), {"HelmRelease", "FluxHelmRelease"}) &&
+           isOneOf(resource.group(), {"helm.toolkit.fluxcd.io", "helm.fluxcd.io", "flux.weave.works",
+                                      "helm.integrations.flux.weave.works"});
+}
+
+std::optional<std::string> localChartOf(const Reading& reading, const Resource& release) {
+    const yaml::Node* spec = yaml::get(release.node, "spec");
+    const yaml::Node* chart = yaml::get(spec, "chart");
+    const bool fromGit = yaml::field(chart, {"spec", "sourceRef", "kind"}) == "GitRepository";
+    const std::string path = fromGit ? std::string(yaml::field(chart, {"spec", "chart"}))
+                             : yaml::get(spec, "chartGitPath")
+                                 ? "charts/" + std::string(yaml::field(spec, "chartGitPath"))
+                                 : std::string(yaml::field(chart, "path"));
+    auto folder = path.empty() ? std::nullopt : paths::resolve("", path);
+    return folder && reading.chartFolders().contains(*folder) ? folder : std::nullopt;
+}
+
+Workload releaseWorkload(Reading& reading, const Draft& environment, const Resource& release) {
+    ValuesImages images(reading, effectiveValues(reading, environment, release), chartDefaults(reading, release),
+                        {{"spec", "values"}});
+    addMappings(release, images);
+    Workload workload = workloadFor(release);
+    workload.containers = images.find();
+    applyPostRenderers(reading.arena(), release, workload);
+    return workload;
+}
+
+} // namespace slipway::helm

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "manifest/reading.h"
+
+namespace slipway {
+
+/// Adds what the `pod.alpha` and `pod.beta` init-containers annotations declare. Before Kubernetes 1.8 they
+/// override the spec, so a release has to move every copy.
+void addLegacyInitContainers(Reading& reading, const Resource& resource, Workload& workload);
+
+} // namespace slipway

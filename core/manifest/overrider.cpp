@@ -1,0 +1,130 @@
+#include "manifest/overrider.h"
+
+#include "base/text.h"
+#include "manifest/image_text.h"
+
+#include <algorithm>
+
+namespace slipway {
+namespace {
+
+const yaml::Node* annotationOf(const yaml::Node* resource, const std::string& key) {
+    return yaml::get(resource, {"metadata", "annotations", key});
+}
+
+bool isOwnSetting(const Piece& piece) {
+    return piece.setting && !piece.setting->owner;
+}
+
+// An image in a HelmRelease is made of values, and each is set at its own path.
+Result<Fragment> valuesPatch(const yaml::Node* image, const std::string& wanted) {
+    const auto edits = editsFor(image, ImageRef::split(wanted));
+    if (!edits ||
+        !std::all_of(edits->begin(), edits->end(), [](const PieceEdit& edit) { return isOwnSetting(edit.piece); }))
+        return fail("uneditable", "no value can make this image " + wanted, locateValue(image));
+    Fragment patch;
+    for (const auto& edit : *edits)
+        patch.merge(Fragment::nested(edit.piece.setting->path, Fragment::string(edit.value)));
+    return patch;
+}
+
+} // namespace
+
+std::optional<ImageSlot> Subject::slotIn(const yaml::Node* resource, const Container& container) const {
+    for (auto& slot : findImageSlots(Resource::of(resource), inventory.config.kinds)) {
+        if (slot.name == container.name)
+            return std::move(slot);
+    }
+    return std::nullopt;
+}
+
+bool Subject::hasLastWord(const Container& container) const {
+    if (container.pointer.empty() || container.values.size() != 1)
+        return false;
+    if (stage.after == workload.resource)
+        return true;
+    const auto slot = slotIn(stage.after, container);
+    return slot && sameVersionSource(slot->image, container.values.front());
+}
+
+Status Overrider::set(ChangeSet&, const Setting& setting, const std::string&) const {
+    return fail("uneditable", join(setting.path, ".") + " cannot be set here", location());
+}
+
+std::optional<Route> PatchOverrider::imageRoute(const Subject& subject, const Container& container) const {
+    const Stage* stage = &subject.stage;
+    const auto route = [&](auto write) {
+        return Route{{identity(*stage),
+                      std::string(subject.workload.baseName) + '/' + subject.workload.kind + '/' + container.name},
+                     locationFor(*stage),
+                     write};
+    };
+    if (!container.pointer.empty()) {
+        if (isManifest() || !subject.hasLastWord(container))
+            return std::nullopt;
+        return route([this, stage, subject, &container](ChangeSet& changes, const std::optional<std::string>& wanted) {
+            return setImage(changes, *stage, *subject.slotIn(stage->after, container), *wanted);
+        });
+    }
+    const yaml::Node* image = container.values.front();
+    const auto pieces = piecesOf(image);
+    const auto setLater = [&](const Piece& p) {
+        return isOwnSetting(p) &&
+               yaml::at(stage->after, p.setting->path) != yaml::at(subject.workload.resource, p.setting->path);
+    };
+    const auto version = versionPieces(image);
+    if (std::none_of(pieces.begin(), pieces.end(), isOwnSetting) ||
+        std::any_of(version.begin(), version.end(), setLater))
+        return std::nullopt;
+    return route([this, stage, image](ChangeSet& changes, const std::optional<std::string>& wanted) {
+        return valuesPatch(image, *wanted).and_then([&](const Fragment& patch) {
+            return merge(changes, *stage, patch);
+        });
+    });
+}
+
+std::optional<Route> PatchOverrider::annotationRoute(const Subject& subject, const std::string& key) const {
+    const Stage* stage = &subject.stage;
+    const yaml::Node* current = annotationOf(subject.workload.resource, key);
+    if (annotationOf(stage->after, key) != current || (isManifest() && current))
+        return std::nullopt;
+    const bool isSwitch = isOneOf(yaml::text(current), {"true", "false"});
+    return Route{{identity(*stage), subject.workload.baseName + '/' + subject.workload.kind},
+                 locationFor(*stage),
+                 [this, stage, key, isSwitch](ChangeSet& changes, const std::optional<std::string>& wanted) {
+                     const Fragment value = wanted                      ? Fragment::string(*wanted)
+                                            : isSwitch                  ? Fragment::string("false")
+                                            : contains(key, "/locked_") ? Fragment::string("")
+                                                                        : Fragment::verbatim("null");
+                     return merge(changes, *stage, Fragment::nested(yaml::Path{"metadata", "annotations", key}, value));
+                 }};
+}
+
+Status PatchOverrider::setImage(ChangeSet& changes, const Stage& stage, const ImageSlot& slot,
+                                const std::string& image) const {
+    if (builtInPodPath(Resource::of(stage.after)).empty())
+        return fail("uneditable", "a strategic-merge patch would replace every container of this custom kind",
+                    location());
+    return merge(changes, stage, containerPatch(stage, slot, image));
+}
+
+Fragment containerPatch(const Stage& stage, const ImageSlot& slot, const std::string& image) {
+    const auto path = std::span(slot.path);
+    const auto name = yaml::field(yaml::at(stage.after, path.first(path.size() - 1)), "name");
+    return Fragment::nested(
+        path.first(path.size() - 2),
+        Fragment::list({Fragment::map({{"name", Fragment::string(name)}, {"image", Fragment::string(image)}})}));
+}
+
+Fragment withIdentity(const Resource& target, const Fragment& patch) {
+    Fragment metadata = Fragment::map({{"name", Fragment::string(target.name())}});
+    if (!target.nameSpace().empty())
+        metadata.merge(Fragment::map({{"namespace", Fragment::string(target.nameSpace())}}));
+    Fragment whole = Fragment::map({{"apiVersion", Fragment::string(yaml::field(target.node, "apiVersion"))},
+                                    {"kind", Fragment::string(target.kind())},
+                                    {"metadata", metadata}});
+    whole.merge(patch);
+    return whole;
+}
+
+} // namespace slipway

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "manifest/image_slots.h"
+#include "patch/change_set.h"
+
+namespace slipway {
+
+/// Something that a route changes. Everything with a route that has the same claim would change with it.
+struct Claim {
+    const void* place = nullptr;
+    std::string detail;
+
+    auto operator<=>(const Claim&) const = default;
+};
+
+/// One way to give a container another image, or a workload another annotation.
+struct Route {
+    Claim claim;
+    Location location;
+    /// Takes the whole image, or the annotation's value; nothing removes the annotation.
+    std::function<Status(ChangeSet&, const std::optional<std::string>&)> write;
+};
+
+/// What a route is looked for on behalf of.
+struct Subject {
+    const Inventory& inventory;
+    const Workload& workload;
+    const Stage& stage;
+
+    /// The container as it stands in an earlier form of the workload.
+    std::optional<ImageSlot> slotIn(const yaml::Node* resource, const Container& container) const;
+    /// Whether nothing after this stage sets the container's tag or digest.
+    bool hasLastWord(const Container& container) const;
+};
+
+/// A place that can override what passes through it. Each format brings its own.
+class Overrider {
+public:
+    virtual ~Overrider() = default;
+
+    virtual Location location() const = 0;
+    virtual std::optional<Route> imageRoute(const Subject&, const Container&) const { return std::nullopt; }
+    virtual std::optional<Route> annotationRoute(const Subject&, const std::string& /*key*/) const {
+        return std::nullopt;
+    }
+    /// For the owner of a Setting.
+    virtual Status set(ChangeSet& changes, const Setting& setting, const std::string& value) const;
+};
+
+/// Overrides by merging a partial manifest into a resource.
+class PatchOverrider : public Overrider {
+public:
+    std::optional<Route> imageRoute(const Subject& subject, const Container& container) const override;
+    std::optional<Route> annotationRoute(const Subject& subject, const std::string& key) const override;
+
+protected:
+    /// The same for every environment that this resource reaches through this place.
+    virtual const void* identity(const Stage& stage) const = 0;
+    virtual Location locationFor(const Stage&) const { return location(); }
+    virtual Status merge(ChangeSet& changes, const Stage& stage, const Fragment& patch) const = 0;
+    virtual Status setImage(ChangeSet& changes, const Stage& stage, const ImageSlot& slot,
+                            const std::string& image) const;
+    /// Whether the place is the manifest itself, where there is nothing to override.
+    virtual bool isManifest() const { return false; }
+};
+
+/// A strategic-merge patch that sets one container's image.
+Fragment containerPatch(const Stage& stage, const ImageSlot& slot, const std::string& image);
+/// A patch below the lines that name its target.
+Fragment withIdentity(const Resource& target, const Fragment& patch);
+
+} // namespace slipway

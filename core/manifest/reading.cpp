@@ -1,0 +1,151 @@
+#include "manifest/reading.h"
+
+#include "base/parallel.h"
+#include "base/paths.h"
+#include "base/text.h"
+#include "manifest/routes.h"
+#include "patch/guards.h"
+
+namespace slipway {
+namespace {
+
+bool hasManifestExtension(std::string_view path) {
+    const auto name = paths::name(path);
+    return name == "Kustomization" ||
+           isOneOf(lowercase(name.substr(std::min(name.rfind('.'), name.size()))), {".yaml", ".yml", ".json"});
+}
+
+} // namespace
+
+Reading::Reading(SnapshotPtr snapshot, Config config, const ReadOptions& options, DocumentCache& cache, Cancel cancel)
+    : m_snapshot(std::move(snapshot)), m_config(std::move(config)), m_options(options), m_cache(cache),
+      m_cancel(std::move(cancel)),
+      m_documents(*m_arena->make<std::vector<Result<yaml::DocumentPtr>>>(m_snapshot->files().size())),
+      m_claimed(m_snapshot->files().size()) {
+    constexpr std::size_t filesWorthAThread = 4;
+    findManifestFiles();
+    parallelFor(
+        m_manifestFiles.size(),
+        [this](std::size_t i) {
+            const FileEntry& file = *m_manifestFiles[i];
+            if (file.kind != FileEntry::Kind::Symlink && !m_cancel.requested())
+                m_documents[indexOf(file)] = m_cache.read(*m_snapshot, file, DocumentCache::Reading::YamlIfManifest);
+        },
+        filesWorthAThread);
+}
+
+void Reading::findManifestFiles() {
+    for (const auto& file : m_snapshot->files()) {
+        if (paths::name(file.path) == "Chart.yaml" && !m_config.ignores(file.path))
+            m_chartFolders.emplace(paths::parent(file.path));
+    }
+    const auto isTemplate = [&](std::string_view path) {
+        for (auto folder = paths::parent(path); !m_chartFolders.empty() && !folder.empty();
+             folder = paths::parent(folder)) {
+            if (isOneOf(paths::name(folder), {"templates", "files"}) && m_chartFolders.contains(paths::parent(folder)))
+                return true;
+        }
+        return false;
+    };
+    for (const auto& file : m_snapshot->files()) {
+        if (file.kind != FileEntry::Kind::Submodule && hasManifestExtension(file.path) && !isTemplate(file.path) &&
+            !m_config.ignores(file.path))
+            m_manifestFiles.push_back(&file);
+    }
+}
+
+bool Reading::isInChart(std::string_view path) const {
+    for (auto folder = paths::parent(path); !m_chartFolders.empty(); folder = paths::parent(folder)) {
+        if (m_chartFolders.contains(folder))
+            return true;
+        if (folder.empty())
+            break;
+    }
+    return false;
+}
+
+Result<const yaml::Document*> Reading::manifestDocument(const FileEntry& file) {
+    if (file.kind == FileEntry::Kind::Symlink)
+        return document(file.path);
+    return m_documents[indexOf(file)].map([](const yaml::DocumentPtr& parsed) { return parsed.get(); });
+}
+
+std::vector<Resource> Reading::resourcesOf(const FileEntry& file) {
+    const auto parsed = manifestDocument(file);
+    return parsed && *parsed ? storedResourcesIn(**parsed, *m_arena) : std::vector<Resource>();
+}
+
+Result<const FileEntry*> Reading::target(const std::string& path) const {
+    const auto followed = m_snapshot->follow(path);
+    SLIPWAY_CHECK(followed);
+    const FileEntry* file = m_snapshot->find(*followed);
+    if (!file)
+        return fail("missing-file", path + " does not exist", {path}, "Commit it, or correct the path.");
+    return file;
+}
+
+Result<const yaml::Document*> Reading::document(const std::string& path) {
+    const auto file = target(path);
+    SLIPWAY_CHECK(file);
+    auto& parsed = m_documents[indexOf(**file)];
+    if (parsed && !*parsed)
+        parsed = m_cache.read(*m_snapshot, **file, DocumentCache::Reading::Yaml);
+    SLIPWAY_CHECK(parsed);
+    return parsed->get();
+}
+
+Result<const yaml::Document*> Reading::textFile(const std::string& path) {
+    const auto file = target(path);
+    SLIPWAY_CHECK(file);
+    const yaml::Document*& known = m_textFiles[(*file)->path];
+    if (!known) {
+        const auto text = m_cache.read(*m_snapshot, **file, DocumentCache::Reading::Text);
+        SLIPWAY_CHECK(text);
+        known = m_arena->keep(*text);
+    }
+    return known;
+}
+
+Result<const yaml::Document*> Reading::embedded(const yaml::Node* scalar) {
+    const yaml::Node* stored = storedOriginal(scalar);
+    if (stored && stored->style == yaml::Node::Style::Raw)
+        return document(stored->document->path());
+    const yaml::Node* host = stored ? stored : scalar;
+    const yaml::Document*& known = m_embedded[host];
+    if (!known) {
+        const auto parsed = yaml::Document::parseEmbedded(host);
+        SLIPWAY_CHECK(parsed);
+        known = m_arena->keep(*parsed);
+    }
+    return known;
+}
+
+void Reading::claim(std::string_view path) {
+    if (const FileEntry* file = m_snapshot->find(path)) {
+        m_claimed[indexOf(*file)] = true;
+        if (const auto linked = file->kind == FileEntry::Kind::Symlink ? target(file->path) : file)
+            m_claimed[indexOf(**linked)] = true;
+    }
+}
+
+void Reading::claimFolder(std::string_view folder) {
+    for (const auto& file : m_snapshot->below(folder))
+        m_claimed[indexOf(file)] = true;
+}
+
+void Reading::remark(Diagnostic finding, Severity severity) {
+    finding.severity = severity;
+    findings.insert(std::move(finding));
+}
+
+void Reading::reportBrokenFiles() {
+    for (const FileEntry* file : m_manifestFiles) {
+        const auto parsed = manifestDocument(*file);
+        if (!parsed && !isInChart(file->path))
+            report(parsed.error());
+        for (std::size_t i = 0; parsed && *parsed && i < (*parsed)->duplicates().size(); ++i)
+            remark(duplicateKeyProblem((*parsed)->duplicates()[i]));
+    }
+}
+
+} // namespace slipway

@@ -1,0 +1,97 @@
+#pragma once
+
+#include "manifest/document_cache.h"
+#include "manifest/reader.h"
+#include "manifest/resource.h"
+
+#include <set>
+
+namespace slipway {
+
+/// A rule of Argo CD Image Updater, for every container that runs one repository.
+struct ImageRule {
+    std::string repository;
+    TagPolicy policy;
+};
+
+/// An environment as its source found it.
+struct Draft {
+    std::vector<std::string> names; ///< It gets the first that is unique.
+    std::string path;
+    std::string format;
+    std::string definedIn; ///< The file that deploys it, if that is elsewhere.
+    std::vector<Resource> resources;
+    std::vector<Workload> workloads; ///< Those that no resource stands for, such as a chart that was not rendered.
+    std::vector<Diagnostic> gaps;
+    std::optional<Diagnostic> blocker; ///< Keeps all of it from being released.
+    std::vector<ImageRule> imageRules;
+    const Renderer* renderer = nullptr;
+    /// Other environments include it. It is listed only if the opened folder holds none of them.
+    std::vector<std::string> includedBy;
+};
+
+/// One read of a snapshot: what the sources share while they look for environments.
+class Reading {
+public:
+    Reading(SnapshotPtr snapshot, Config config, const ReadOptions& options, DocumentCache& cache, Cancel cancel);
+
+    const Snapshot& snapshot() const { return *m_snapshot; }
+    const SnapshotPtr& sharedSnapshot() const { return m_snapshot; }
+    const Config& config() const { return m_config; }
+    const ReadOptions& options() const { return m_options; }
+    const Cancel& cancel() const { return m_cancel; }
+    Arena& arena() const { return *m_arena; }
+    const std::shared_ptr<Arena>& sharedArena() const { return m_arena; }
+
+    /// The YAML and JSON files that are neither ignored nor a chart's templates. They are parsed already.
+    const std::vector<const FileEntry*>& manifestFiles() const { return m_manifestFiles; }
+    /// The folders that hold a Chart.yaml.
+    const std::set<std::string, std::less<>>& chartFolders() const { return m_chartFolders; }
+    bool isInChart(std::string_view path) const;
+    /// The resources of one of the manifest files; none if it is broken.
+    std::vector<Resource> resourcesOf(const FileEntry& file);
+
+    Result<const yaml::Document*> document(const std::string& path);
+    Result<const yaml::Document*> textFile(const std::string& path);
+    /// The YAML in a scalar. Edits to it reach the file, wherever the scalar is a plain copy of one.
+    Result<const yaml::Document*> embedded(const yaml::Node* scalar);
+
+    /// A file that a source has taken is no plain manifest.
+    void claim(std::string_view path);
+    void claimFolder(std::string_view folder);
+    bool isClaimed(const FileEntry& file) const { return m_claimed[indexOf(file)]; }
+
+    void report(Diagnostic diagnostic) { diagnostics.insert(std::move(diagnostic)); }
+    void remark(Diagnostic finding, Severity severity = Severity::Warning);
+    /// Reports the manifest files that do not parse, and duplicate keys.
+    void reportBrokenFiles();
+
+    std::vector<Draft> drafts;
+    std::set<Diagnostic> diagnostics;
+    std::set<Diagnostic> findings;
+    std::vector<std::string> untrustedCommands;
+    std::string commandsFingerprint;
+
+private:
+    std::size_t indexOf(const FileEntry& file) const {
+        return static_cast<std::size_t>(&file - m_snapshot->files().data());
+    }
+    Result<const FileEntry*> target(const std::string& path) const;
+    Result<const yaml::Document*> manifestDocument(const FileEntry& file);
+    void findManifestFiles();
+
+    SnapshotPtr m_snapshot;
+    Config m_config;
+    const ReadOptions& m_options;
+    DocumentCache& m_cache;
+    Cancel m_cancel;
+    std::shared_ptr<Arena> m_arena = std::make_shared<Arena>();
+    std::vector<const FileEntry*> m_manifestFiles;
+    std::set<std::string, std::less<>> m_chartFolders;
+    std::vector<Result<yaml::DocumentPtr>>& m_documents; ///< By the file's index; the arena owns them.
+    std::map<std::string, const yaml::Document*> m_textFiles;
+    std::map<const yaml::Node*, const yaml::Document*> m_embedded;
+    std::vector<bool> m_claimed;
+};
+
+} // namespace slipway

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "manifest/overrider.h"
+
+namespace slipway {
+
+/// The overrides that would decide a container's image, from the innermost outwards.
+std::vector<Route> imageRoutes(const Inventory& inventory, const Workload& workload, const Container& container);
+/// The ways to set or remove an annotation: where it stands now, then the overrides.
+std::vector<Route> annotationRoutes(const Inventory& inventory, const Workload& workload, const std::string& key);
+
+/// The resources of a file, each with the file itself as its first stage.
+std::vector<Resource> storedResourcesIn(const yaml::Document& document, Arena& arena);
+
+} // namespace slipway
