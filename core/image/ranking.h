@@ -4,12 +4,15 @@
 #include "image/tag_policy.h"
 
 #include <unordered_map>
+#include <unordered_set>
 
 namespace slipway {
 
 /// What is known of tags beyond their names.
 struct TagDates {
     std::unordered_map<std::string, Timestamp> built;
+    /// Tags whose date is that of their push, from a vendor's API. The build was no later.
+    std::unordered_set<std::string> pushed;
     /// Tags whose image could not be read. They are never chosen by date.
     std::unordered_map<std::string, Diagnostic> unreadable;
 

@@ -34,6 +34,11 @@ struct TagList {
 
 using TagListPtr = std::shared_ptr<const TagList>;
 
+struct DatesQuery {
+    ImageRef image; ///< Its name is what counts.
+    std::vector<std::string> tags;
+};
+
 struct SurveyQuery {
     ImageRef image;
     TagPolicy policy;
@@ -46,6 +51,8 @@ struct Survey {
     Ranking ranking;
     /// For an image with a tag and a digest: the tag's digest now, if that is another one.
     std::string movedDigest;
+    /// Why the dates that the order needs could not be had. Nothing is picked then.
+    std::optional<Diagnostic> problem;
 };
 
 using SurveyPtr = std::shared_ptr<const Survey>;

@@ -11,7 +11,8 @@ namespace slipway {
 /// asked. Equal questions share their requests, and answers are kept on disk.
 ///
 /// Failures have the codes `not-signed-in`, `no-such-repository`, `no-such-tag`, `rate-limited`, `unreachable`,
-/// `untrusted-certificate`, `registry-error`, `invalid-image`, `offline` (nothing is cached) and `cancelled`.
+/// `untrusted-certificate`, `registry-error`, `broken-image`, `invalid-image`, `offline` (nothing is cached) and
+/// `cancelled`.
 class RegistryClient {
 public:
     explicit RegistryClient(RegistrySettings settings = {});
@@ -32,6 +33,7 @@ public:
     std::vector<Result<std::string>> digest(const std::vector<ImageRef>& images, const Ask& ask = {});
     /// From the vendor's bulk API where there is one. A tag that cannot be read does not fail the rest.
     Result<TagDates> dates(const ImageRef& repository, const std::vector<std::string>& tags, const Ask& ask = {});
+    std::vector<Result<TagDates>> dates(const std::vector<DatesQuery>& queries, const Ask& ask = {});
     /// Lists the tags, fetches the dates that the order needs and no others, and ranks.
     Result<SurveyPtr> survey(const SurveyQuery& query, const Ask& ask = {});
     std::vector<Result<SurveyPtr>> survey(const std::vector<SurveyQuery>& queries, const Ask& ask = {});

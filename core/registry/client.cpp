@@ -1,0 +1,300 @@
+#include "registry/client.h"
+
+#include "base/text.h"
+#include "registry/survey.h"
+
+#include <QCoreApplication>
+#include <QPointer>
+
+#include <algorithm>
+#include <atomic>
+
+namespace slipway {
+namespace {
+
+using oci::Call;
+using oci::RemoteRepository;
+
+/// One registry. It has its own threads, so that a slow one holds up no other.
+struct RegistryHost {
+    static constexpr std::size_t requestsAtOnce = 24;
+
+    RegistryHost(oci::Endpoint endpoint, oci::Fetcher& fetcher, oci::Logins& logins)
+        : session(std::move(endpoint), fetcher, logins) {}
+
+    oci::Session session;
+    std::map<std::string, std::unique_ptr<RemoteRepository>> repositories;
+    oci::WorkQueue reads{requestsAtOnce};
+    /// For jobs that wait for `reads`; on one queue they could take every thread and wait for ever.
+    oci::WorkQueue surveys{requestsAtOnce};
+};
+
+using HostQueue = oci::WorkQueue RegistryHost::*;
+
+std::string referenceOf(const ImageRef& image) {
+    return !image.digest.empty() ? image.digest : image.tag.empty() ? "latest" : image.tag;
+}
+
+const ImageRef& imageOf(const ImageRef& image) {
+    return image;
+}
+
+template <class Query>
+const ImageRef& imageOf(const Query& query) {
+    return query.image;
+}
+
+Result<ImageInfo> readInfo(RemoteRepository& repository, const ImageRef& image, const Call& call) {
+    return repository.info(referenceOf(image), call);
+}
+
+Result<std::string> readDigest(RemoteRepository& repository, const ImageRef& image, const Call& call) {
+    return repository.digest(referenceOf(image), call);
+}
+
+Result<TagListPtr> readTagList(RemoteRepository& repository, const ImageRef&, const Call& call) {
+    return repository.tags(call);
+}
+
+Result<TagDates> readDates(RemoteRepository& repository, const DatesQuery& query, const Call& call) {
+    std::vector<std::string> tags = query.tags;
+    std::erase_if(tags, [](const std::string& tag) { return !ImageRef::isValidTag(tag); });
+    auto dates = repository.dates(tags, false, call);
+    const auto isBroken = [](const auto& entry) { return oci::isImageFault(entry.second); };
+    if (dates && !tags.empty() && dates->unreadable.size() == tags.size() &&
+        std::none_of(dates->unreadable.begin(), dates->unreadable.end(), isBroken))
+        return fail(dates->unreadable.at(tags.front()));
+    return dates;
+}
+
+/// What to show while the registry is being asked; nothing if its word is at hand anyway.
+TagListPtr interimAnswer(const TagListPtr& list) {
+    return list->cached ? list : nullptr;
+}
+
+SurveyPtr interimAnswer(const SurveyPtr& survey) {
+    if (!survey->list->cached)
+        return nullptr;
+    auto interim = std::make_shared<Survey>(*survey);
+    interim->problem.reset();
+    return interim;
+}
+
+} // namespace
+
+struct RegistryClient::Parts {
+    explicit Parts(RegistrySettings given) : settings(std::move(given)), offline(settings.offline) {}
+
+    ~Parts() {
+        closing.request();
+        disk.finish();
+        for (auto& [name, host] : hosts) {
+            host->surveys.finish();
+            host->reads.finish();
+        }
+    }
+
+    struct Place {
+        RegistryHost* host;
+        RemoteRepository* repository;
+    };
+
+    Call begin(Ask ask) const {
+        if (offline)
+            ask.freshness = Ask::Freshness::Cached;
+        return {std::move(ask), closing};
+    }
+
+    void forgetTokens() {
+        const std::lock_guard lock(mutex);
+        for (auto& [name, host] : hosts)
+            host->session.forgetTokens();
+    }
+
+    /// Only a valid reference gets into a URL.
+    Result<Place> locate(const ImageRef& image) {
+        const auto parsed = ImageRef::parse(image.text());
+        SLIPWAY_CHECK(parsed);
+        if (*parsed != image)
+            return fail("invalid-image", '"' + printable(image.text()) + "\" is not a valid image reference");
+        const std::lock_guard lock(mutex);
+        auto& host = hosts[image.registry()];
+        if (!host)
+            host = std::make_unique<RegistryHost>(oci::Endpoint::of(image.registry(), settings), fetcher, logins);
+        auto& repository = host->repositories[image.path()];
+        if (!repository)
+            repository =
+                std::make_unique<RemoteRepository>(host->session, host->reads, image.path(), settings.cacheFolder);
+        return Place{host.get(), repository.get()};
+    }
+
+    template <class Question, class Read>
+    auto now(const Question& question, const Ask& ask, Read read) {
+        const Call call = begin(ask);
+        return locate(imageOf(question)).and_then([&](Place place) { return read(*place.repository, question, call); });
+    }
+
+    template <class T, class Question, class Read>
+    std::vector<Result<T>> all(const std::vector<Question>& questions, const Ask& ask, HostQueue queue, Read read) {
+        const Call call = begin(ask);
+        std::vector<Result<T>> answers(questions.size());
+        oci::Batch batch(ask.priority);
+        for (std::size_t index = 0; index < questions.size(); ++index) {
+            const auto place = locate(imageOf(questions[index]));
+            if (!place) {
+                answers[index] = fail(place.error());
+                continue;
+            }
+            batch.post(call.cachedOnly() ? disk : place->host->*queue, [&, index, repository = place->repository] {
+                answers[index] = call.check().and_then([&] { return read(*repository, questions[index], call); });
+            });
+        }
+        batch.wait();
+        return answers;
+    }
+
+    /// Starts on the disk's queue, which never waits for a network, so that the caller's thread does nothing slow.
+    template <class T, class Question, class Read>
+    void later(const Question& question, QObject* receiver, Callback<T> done, const Ask& ask, HostQueue queue,
+               Read read) {
+        const Call call = begin(ask);
+        const auto deliver = [call, alive = QPointer(receiver), done = std::move(done)](Result<T> answer) {
+            QMetaObject::invokeMethod(
+                QCoreApplication::instance(),
+                [call, alive, done, answer = std::move(answer)] {
+                    if (alive && !call.stopped())
+                        done(answer);
+                },
+                Qt::QueuedConnection);
+        };
+        disk.post(ask.priority, [=, this] {
+            if (call.stopped())
+                return;
+            const auto place = locate(imageOf(question));
+            if (!place)
+                return deliver(fail(place.error()));
+            const auto answer = [=, repository = place->repository] {
+                if (!call.stopped())
+                    deliver(read(*repository, question, call));
+            };
+            if (call.cachedOnly())
+                return answer();
+            if constexpr (std::is_same_v<T, TagListPtr> || std::is_same_v<T, SurveyPtr>) {
+                Call cached = call;
+                cached.ask.freshness = Ask::Freshness::Cached;
+                const auto known = read(*place->repository, question, cached);
+                if (const auto interim = known ? interimAnswer(*known) : nullptr)
+                    deliver(interim);
+            }
+            (place->host->*queue).post(call.ask.priority, answer);
+        });
+    }
+
+    const RegistrySettings settings;
+    std::atomic<bool> offline;
+    Cancel closing;
+    oci::Fetcher fetcher{settings};
+    oci::Logins logins{settings};
+    std::mutex mutex;
+    std::map<std::string, std::unique_ptr<RegistryHost>> hosts;
+    oci::WorkQueue disk{2};
+};
+
+bool TagList::has(const std::string& tag) const {
+    return std::binary_search(tags.begin(), tags.end(), tag);
+}
+
+RegistryClient::RegistryClient(RegistrySettings settings) : m_parts(std::make_unique<Parts>(std::move(settings))) {}
+
+RegistryClient::~RegistryClient() = default;
+
+bool RegistryClient::offline() const {
+    return m_parts->offline;
+}
+
+void RegistryClient::setOffline(bool offline) {
+    m_parts->offline = offline;
+}
+
+Result<TagListPtr> RegistryClient::tags(const ImageRef& repository, const Ask& ask) {
+    return m_parts->now(repository, ask, readTagList);
+}
+
+Result<ImageInfo> RegistryClient::info(const ImageRef& image, const Ask& ask) {
+    return m_parts->now(image, ask, readInfo);
+}
+
+std::vector<Result<ImageInfo>> RegistryClient::info(const std::vector<ImageRef>& images, const Ask& ask) {
+    return m_parts->all<ImageInfo>(images, ask, &RegistryHost::reads, readInfo);
+}
+
+Result<std::string> RegistryClient::digest(const ImageRef& image, const Ask& ask) {
+    return m_parts->now(image, ask, readDigest);
+}
+
+std::vector<Result<std::string>> RegistryClient::digest(const std::vector<ImageRef>& images, const Ask& ask) {
+    return m_parts->all<std::string>(images, ask, &RegistryHost::reads, readDigest);
+}
+
+Result<TagDates> RegistryClient::dates(const ImageRef& repository, const std::vector<std::string>& tags,
+                                       const Ask& ask) {
+    return m_parts->now(DatesQuery{repository, tags}, ask, readDates);
+}
+
+std::vector<Result<TagDates>> RegistryClient::dates(const std::vector<DatesQuery>& queries, const Ask& ask) {
+    return m_parts->all<TagDates>(queries, ask, &RegistryHost::surveys, readDates);
+}
+
+Result<SurveyPtr> RegistryClient::survey(const SurveyQuery& query, const Ask& ask) {
+    return m_parts->now(query, ask, oci::surveyRepository);
+}
+
+std::vector<Result<SurveyPtr>> RegistryClient::survey(const std::vector<SurveyQuery>& queries, const Ask& ask) {
+    return m_parts->all<SurveyPtr>(queries, ask, &RegistryHost::surveys, oci::surveyRepository);
+}
+
+std::string RegistryClient::loginHost(const ImageRef& image) const {
+    return oci::Endpoint::of(image.registry(), m_parts->settings).loginHost();
+}
+
+Status RegistryClient::signIn(const ImageRef& image, const Credential& credential, const Cancel& cancel) {
+    if (offline())
+        return fail("offline", "a login cannot be tried while offline");
+    const auto place = m_parts->locate(image);
+    SLIPWAY_CHECK(place);
+    const Call call = m_parts->begin({cancel});
+    oci::Logins trial(m_parts->settings);
+    trial.use(loginHost(image), credential);
+    oci::Session session(place->host->session.endpoint(), m_parts->fetcher, trial, true);
+    SLIPWAY_CHECK(oci::listTags(session, image.path(), call));
+    m_parts->logins.use(loginHost(image), credential);
+    m_parts->forgetTokens();
+    return {};
+}
+
+void RegistryClient::forgetLogins() {
+    m_parts->logins.forget();
+    m_parts->forgetTokens();
+}
+
+void RegistryClient::tagsLater(const ImageRef& repository, QObject* receiver, Callback<TagListPtr> done,
+                               const Ask& ask) {
+    m_parts->later<TagListPtr>(repository, receiver, std::move(done), ask, &RegistryHost::reads, readTagList);
+}
+
+void RegistryClient::surveyLater(const SurveyQuery& query, QObject* receiver, Callback<SurveyPtr> done,
+                                 const Ask& ask) {
+    m_parts->later<SurveyPtr>(query, receiver, std::move(done), ask, &RegistryHost::surveys, oci::surveyRepository);
+}
+
+void RegistryClient::infoLater(const ImageRef& image, QObject* receiver, Callback<ImageInfo> done, const Ask& ask) {
+    m_parts->later<ImageInfo>(image, receiver, std::move(done), ask, &RegistryHost::reads, readInfo);
+}
+
+void RegistryClient::datesLater(const ImageRef& repository, const std::vector<std::string>& tags, QObject* receiver,
+                                Callback<TagDates> done, const Ask& ask) {
+    m_parts->later<TagDates>(DatesQuery{repository, tags}, receiver, std::move(done), ask, &RegistryHost::surveys,
+                             readDates);
+}
+
+} // namespace slipway
