@@ -36,3 +36,4 @@ set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS SLIP
 add_library(slipway_core INTERFACE)
 target_link_libraries(slipway_core INTERFACE ${earlier_stages})
 add_subdirectory(demo)
+add_subdirectory(keychain)

@@ -12,7 +12,7 @@ struct ListingOptions {
         Everything, ///< Digests, platforms and labels too.
     };
 
-    std::size_t limit = 10; ///< Tags for each container; 0 for all. The current tag is shown even past it.
+    std::size_t limit = 10; ///< Tags for each container; 0 for all. The current tag and the pick are always shown.
     Detail detail = Detail::Dates;
     Cancel cancel;
 };
