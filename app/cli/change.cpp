@@ -1,0 +1,127 @@
+#include "cli/change.h"
+
+#include "cli/output/outcomes.h"
+#include "cli/review.h"
+#include "cli/watching.h"
+
+namespace slipway::cli {
+namespace {
+
+/// How far a plan got.
+struct Attempt {
+    std::optional<Proof> proof;
+    Delivery delivery;
+    cluster::Bindings watched;
+    std::vector<Diagnostic> failures;
+};
+
+Status proveAndDeliver(const Session& session, const Plan& plan, Attempt& attempt) {
+    const Options& options = session.options();
+    if (options.watch) {
+        const auto watched = watchedContexts(session, plan);
+        SLIPWAY_CHECK(watched);
+        attempt.watched = *watched;
+    }
+    auto proof = prove(plan, session.project().reader(), {.cancel = interruption()});
+    SLIPWAY_CHECK(proof);
+    attempt.proof = std::move(*proof);
+    const CommitOptions commit{.message = {options.message, options.user},
+                               .newBranch = options.branch,
+                               .replanIfStale = !options.interactive,
+                               .run = session.gitOptions()};
+    if (options.dryRun) {
+        if (const auto possible = checkCommit(session.project(), plan, commit); !possible && !plan.files.empty())
+            tell("warning: without --dry-run this would be refused: " + possible.error().text());
+        return {};
+    }
+    auto delivery =
+        deliver(session.project(), *attempt.proof,
+                {.commit = commit, .push = options.push, .progress = [](const std::string& step) { tell(step); }});
+    SLIPWAY_CHECK(delivery);
+    attempt.delivery = std::move(*delivery);
+    return {};
+}
+
+void writeAttempt(const Plan& plan, const Attempt& attempt) {
+    JsonWriter json;
+    json.object().text("Commit", attempt.delivery.commit.id).text("Branch", attempt.delivery.commit.branch);
+    json.text("PushedTo", attempt.delivery.pushedTo).text("PullRequestURL", attempt.delivery.pullRequestUrl);
+    writeOutcomes(json, plan, attempt.failures.empty());
+    json.list("Errors");
+    for (const auto& failure : attempt.failures)
+        json.text({}, failure.text());
+    if (attempt.delivery.pushFailure)
+        json.text({}, attempt.delivery.pushFailure->text());
+    json.end().text("Diff", attempt.failures.empty() ? unifiedPatch(plan.files) : "");
+}
+
+void reportAttempt(const Options& options, const Plan& plan, const Attempt& attempt) {
+    const bool succeeded = attempt.failures.empty();
+    if (options.wantsJson())
+        writeAttempt(plan, attempt);
+    else
+        printOutcomes(plan, succeeded, options.verbosity, options.dryRun ? Stream::Err : Stream::Out);
+    if (succeeded && options.dryRun && !options.wantsJson())
+        printDiff(unifiedPatch(plan.files));
+    tellRemarks(plan, options.verbosity);
+    for (const auto& failure : attempt.failures)
+        tellFailure(failure);
+    if (!succeeded) {
+        tell("Nothing was written.");
+        return;
+    }
+    if (!plan.files.empty())
+        tellProof(*attempt.proof);
+    else if (plan.count(Outcome::State::AlreadyThere) > 0 || plan.outcomes.empty())
+        tell("Nothing to commit: already up to date.");
+    else
+        tell("Nothing to commit: everything was skipped.");
+    tellDelivery(attempt.delivery);
+}
+
+} // namespace
+
+Status checkChangeFlags(const Options& options) {
+    if (options.watch && options.dryRun)
+        return usageError("--watch and --dry-run exclude each other");
+    return watchLimit(options).map([](auto) {});
+}
+
+UpdateOptions updateOptions(const Options& options) {
+    return {options.force, options.pinDigest, options.allowShared, interruption()};
+}
+
+Result<Exit> carryOut(Session& session, const Result<Request>& request) {
+    SLIPWAY_CHECK(request);
+    const Options& options = session.options();
+    Result<Plan> plan = makePlan(session.inventory(), *request, interruption());
+    if (options.interactive)
+        plan = reviewInteractively(*plan);
+    SLIPWAY_CHECK(plan);
+
+    Attempt attempt{.failures = plan->refusals()};
+    if (attempt.failures.empty()) {
+        if (const auto done = proveAndDeliver(session, *plan, attempt); !done)
+            attempt.failures.push_back(done.error());
+    }
+    reportAttempt(options, *plan, attempt);
+    if (!attempt.failures.empty() || !attempt.proof || attempt.delivery.pushFailure)
+        return Exit::Failed;
+    if (options.watch) {
+        if (!options.push && !plan->files.empty())
+            tell("note: the commit is not pushed, so the cluster cannot see it yet");
+        SLIPWAY_CHECK(watchRelease(session, *plan, *attempt.proof->after(), attempt.watched));
+    }
+    return Exit::Done;
+}
+
+Result<Exit> completeAndCarryOut(Session& session, const Request& request) {
+    const auto registry = session.registry();
+    SLIPWAY_CHECK(registry);
+    Request consented = request;
+    consented.allowShared = session.options().allowShared;
+    return carryOut(session,
+                    completeRequest(*session.inventory(), consented, **registry, updateOptions(session.options())));
+}
+
+} // namespace slipway::cli

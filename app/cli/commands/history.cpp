@@ -1,0 +1,176 @@
+#include "release/history.h"
+
+#include "base/text.h"
+#include "cli/change.h"
+#include "cli/commands/commands.h"
+#include "cli/flags.h"
+#include "cli/output/json_writer.h"
+#include "cli/output/terminal.h"
+#include "release/rollback.h"
+
+namespace slipway::cli {
+namespace {
+
+constexpr Timestamp millisecondsPerSecond = 1000;
+
+/// A workload that HEAD no longer has may still have a history, so the IDs are not looked up.
+Result<HistoryFilter> historyFilter(Session& session) {
+    const Options& options = session.options();
+    HistoryFilter filter{.container = options.container};
+    for (const auto& typed : options.workloads) {
+        for (const auto part : split(typed, ',')) {
+            const auto id = workloadId(part, options.nameSpace);
+            SLIPWAY_CHECK(id);
+            filter.workloads.push_back(*id);
+        }
+    }
+    SLIPWAY_CHECK(session.read());
+    if (options.workloads.empty() && !options.nameSpace.empty()) {
+        const auto selection = session.select();
+        SLIPWAY_CHECK(selection);
+        if (selection->workloads.empty())
+            return fail("unknown-workload", "there is no workload in the namespace " + options.nameSpace);
+        for (const auto& selected : selection->workloads)
+            filter.workloads.push_back(selected.workload->id);
+    }
+    const auto environments = session.environments();
+    SLIPWAY_CHECK(environments);
+    if (!options.environments.empty()) {
+        for (const Environment* environment : *environments)
+            filter.environments.push_back(environment->name);
+    }
+    return filter;
+}
+
+std::string changeText(const HistoryChange& change) {
+    const std::string subject = change.policy.empty() ? change.key.text() : change.policy + " of " + change.key.text();
+    if (change.from.empty() || change.to.empty())
+        return subject + ": " + (change.from.empty() ? "added as " + change.to : "removed, was " + change.from);
+    const ImageRef to = ImageRef::split(change.to);
+    const bool sameName = change.policy.empty() && ImageRef::split(change.from).name == to.name;
+    return subject + ": " + change.from + " -> " + (sameName ? to.version() : change.to);
+}
+
+void printEntry(const HistoryEntry& entry, const std::string& diff) {
+    printLine(printable(git::shortId(entry.commit.id) + "  " +
+                        timestampText(entry.commit.time * millisecondsPerSecond) + "  " + entry.who() + "  " +
+                        entry.commit.subject));
+    for (const auto& change : entry.changes)
+        printLine("    " + printable(changeText(change)));
+    printDiff(diff);
+}
+
+void writeEntry(JsonWriter& json, const HistoryEntry& entry, const std::string& diff) {
+    json.object()
+        .text("Commit", entry.commit.id)
+        .text("Time", timestampText(entry.commit.time * millisecondsPerSecond));
+    json.text("Author", entry.commit.author).text("Email", entry.commit.email).text("User", entry.trailers.user);
+    json.text("Subject", entry.commit.subject)
+        .text("Action", entry.trailers.action ? actionName(*entry.trailers.action) : "");
+    json.list("Changes");
+    for (const auto& change : entry.changes) {
+        json.object().text("ID", change.key.workload).text("Environment", change.key.environment);
+        json.text("Container", change.key.container).text("Policy", change.policy);
+        json.text("From", change.from).text("To", change.to).end();
+    }
+    json.end().text("Diff", diff).end();
+}
+
+Result<Exit> runHistory(Session& session) {
+    constexpr std::size_t usualLimit = 20;
+    const Options& options = session.options();
+    const auto limit = parseLimit(options, usualLimit);
+    SLIPWAY_CHECK(limit);
+    const auto filter = historyFilter(session);
+    SLIPWAY_CHECK(filter);
+    std::optional<JsonWriter> json;
+    if (options.wantsJson())
+        json.emplace().list();
+    History history(session.project(), *filter);
+    std::size_t shown = 0;
+    for (; (*limit == 0 || shown < *limit) && flushOutput(); ++shown) {
+        const auto next = history.next(interruption());
+        SLIPWAY_CHECK(next);
+        const std::optional<HistoryEntry>& entry = *next;
+        if (!entry)
+            break;
+        const auto files =
+            options.showDiff ? commitDiff(session.project(), entry->commit.id) : std::vector<FileChange>();
+        SLIPWAY_CHECK(files);
+        if (json)
+            writeEntry(*json, *entry, unifiedPatch(*files));
+        else
+            printEntry(*entry, unifiedPatch(*files));
+    }
+    if (const auto& cut = history.cutShort())
+        tell("note: " + cut->text());
+    if (shown == 0)
+        SLIPWAY_CHECK(session.select());
+    if (options.limit.empty() && shown == usualLimit)
+        tell("note: these are the latest " + std::to_string(shown) + "; --limit 0 shows all");
+    return Exit::Done;
+}
+
+/// Asks about what the rollback ran into, and tells whether an answer changed the options.
+bool settleQuestions(const Rollback& rollback, RollbackOptions& wanted, bool mayAsk) {
+    bool changed = false;
+    for (const auto& change : rollback.movedSince)
+        tell("warning: moved again since that release: " + changeText(change));
+    if (!rollback.movedSince.empty() && !wanted.evenIfMoved) {
+        if (!mayAsk || !confirm("Roll back even so?")) {
+            tell("note: --force rolls back even so");
+            return false;
+        }
+        wanted.evenIfMoved = changed = true;
+    }
+    if (!rollback.automated.empty() && !wanted.lockAutomated) {
+        for (const auto& workload : rollback.automated)
+            tell("warning: " + workload.text() + " is automated and will move forward again unless --lock locks it");
+        wanted.lockAutomated = mayAsk && confirm("Lock it, so that it stays back?");
+        changed |= wanted.lockAutomated;
+    }
+    return changed;
+}
+
+Result<Exit> runRollback(Session& session) {
+    const Options& options = session.options();
+    SLIPWAY_CHECK(checkChangeFlags(options));
+    const auto filter = historyFilter(session);
+    SLIPWAY_CHECK(filter);
+    RollbackOptions wanted{options.operand, *filter, options.force, options.force, options.lock, session.userName()};
+    auto rollback = makeRollback(session.project(), *session.inventory(), wanted, interruption());
+    if (!rollback && !options.workloads.empty())
+        SLIPWAY_CHECK(session.select());
+    SLIPWAY_CHECK(rollback);
+    tell("Rolling back " + git::shortId(rollback->undone.id) + ": " + rollback->undone.subject);
+    if (settleQuestions(*rollback, wanted, !options.dryRun))
+        rollback = makeRollback(session.project(), *session.inventory(), wanted, interruption());
+    SLIPWAY_CHECK(rollback);
+    return completeAndCarryOut(session, rollback->request);
+}
+
+} // namespace
+
+Subcommand historyCommand() {
+    const Flags own{{"-l,--limit", &Options::limit, "COUNT", "How many commits (default: 20; 0 for all)"},
+                    {"-p,--diff", &Options::showDiff, "", "Show each commit's diff"}};
+    return {.name = "history",
+            .summary = "List the commits that changed an image or a policy, whoever made them",
+            .examples = {"history", "history --workload shop:deployment/web --env production --diff"},
+            .flags = flags::all({flags::workload(), flags::container(), own, flags::format()}),
+            .run = runHistory};
+}
+
+Subcommand rollbackCommand() {
+    const Flags own{{"commit", &Options::operand, "COMMIT", "The release to undo (default: the latest)"},
+                    {"-f,--force", &Options::force, "", "Also where a container is locked or has moved again since"},
+                    {"--lock", &Options::lock, "", "Lock automated workloads, so that they stay back"}};
+    return {.name = "rollback",
+            .summary = "Release the images that ran before a commit",
+            .details = "A rollback is a new, proven release, so later edits to the same files stay.",
+            .examples = {"rollback", "rollback 3f2a1c9 --workload shop:deployment/web --lock --push"},
+            .flags = flags::all({own, flags::workload(false), flags::container(), flags::release()}),
+            .run = runRollback};
+}
+
+} // namespace slipway::cli

@@ -1,0 +1,47 @@
+#include "base/text.h"
+#include "cli/change.h"
+#include "cli/commands/commands.h"
+#include "cli/flags.h"
+#include "release/promotion.h"
+
+namespace slipway::cli {
+namespace {
+
+Result<Exit> runPromote(Session& session) {
+    const Options& options = session.options();
+    if (options.from.empty() || options.to.empty())
+        return usageError("promote needs --from ENV and --to ENV");
+    if (options.workloads.empty() && !options.nameSpace.empty())
+        return usageError("with promote, --namespace only completes the IDs of --workload");
+    if (!options.environments.empty())
+        return usageError("promote takes its environments from --from and --to, and not from --env");
+    SLIPWAY_CHECK(checkChangeFlags(options));
+    PromotionOptions promotion{options.from, options.to, {}, options.container, options.force};
+    for (const auto& typed : options.workloads) {
+        for (const auto id : split(typed, ',')) {
+            const bool completed = !options.nameSpace.empty() && !contains(id, ":");
+            promotion.workloads.push_back((completed ? options.nameSpace + ':' : "") + std::string(id));
+        }
+    }
+    SLIPWAY_CHECK(session.read());
+    const auto request = makePromotion(*session.inventory(), promotion);
+    SLIPWAY_CHECK(request);
+    return completeAndCarryOut(session, *request);
+}
+
+} // namespace
+
+Subcommand promoteCommand() {
+    const Flags own{{"--from", &Options::from, "ENV", "The environment whose tags are wanted"},
+                    {"--to", &Options::to, "ENV", "The environment that gets them"},
+                    {"-f,--force", &Options::force, "", "Pass over the locks and filters of named workloads"}};
+    return {.name = "promote",
+            .summary = "Give one environment the tags and digests of another",
+            .details = "The target keeps its own registry, locks and filters.",
+            .examples = {"promote --from staging --to production --dry-run",
+                         "promote --from staging --to production --workload deployment/web --push"},
+            .flags = flags::all({own, flags::workload(false), flags::container(), flags::release()}),
+            .run = runPromote};
+}
+
+} // namespace slipway::cli

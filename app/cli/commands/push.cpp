@@ -1,0 +1,29 @@
+#include "cli/commands/commands.h"
+#include "cli/output/outcomes.h"
+#include "cli/session.h"
+
+namespace slipway::cli {
+namespace {
+
+Result<Exit> runPush(Session& session) {
+    SLIPWAY_CHECK(session.open());
+    const auto delivery =
+        pushBranch(session.project(), {.commit = {.newBranch = session.options().branch, .run = session.gitOptions()},
+                                       .push = true,
+                                       .progress = [](const std::string& step) { tell(step); }});
+    SLIPWAY_CHECK(delivery);
+    tellDelivery(*delivery);
+    return delivery->pushFailure ? Exit::Failed : Exit::Done;
+}
+
+} // namespace
+
+Subcommand pushCommand() {
+    return {.name = "push",
+            .summary = "Push the branch; if the remote has moved, prove the releases again on its tip",
+            .details = "Never by force. If someone changed the same container meanwhile, it stops and shows that.",
+            .examples = {"push", "push --branch release-web"},
+            .run = runPush};
+}
+
+} // namespace slipway::cli

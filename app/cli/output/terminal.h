@@ -1,0 +1,35 @@
+#pragma once
+
+#include "base/cancel.h"
+
+#include <optional>
+#include <string_view>
+
+/// Results go to standard output; diagnostics, progress and questions to standard error.
+namespace slipway::cli {
+
+enum class Stream { Out, Err };
+
+/// Makes Ctrl+C ask the work to stop, so that it can clean up. A second one ends the program.
+void prepareTerminal();
+const Cancel& interruption();
+
+/// The bytes as they are.
+void print(std::string_view bytes, Stream stream = Stream::Out);
+/// Adds the line's end. Control characters, which foreign text may hold, do not reach the terminal.
+void printLine(std::string_view text, Stream stream = Stream::Out);
+/// Exact in a pipe or a file; coloured and harmless on a terminal.
+void printDiff(std::string_view diff, Stream stream = Stream::Out);
+void tell(std::string_view text);
+void tellFailure(const Diagnostic& failure);
+/// Whether everything so far was written.
+bool flushOutput();
+
+bool isTerminal(Stream stream);
+/// Whether a person is there to answer.
+bool canAsk();
+/// A line of standard input; nothing at its end.
+std::optional<std::string> ask(std::string_view question);
+bool confirm(const std::string& question);
+
+} // namespace slipway::cli
