@@ -37,10 +37,11 @@ bool needsPullRequest(const Plan& plan);
 /// Whatever would refuse the commit now, short of hooks and signing. Writes nothing.
 Status checkCommit(const Project& project, const Plan& plan, const CommitOptions& options = {});
 
+/// A side effect that a second proof has and the reviewed one had not.
+std::optional<SideEffect> unreviewedEffect(const Proof& reviewed, const Proof& now);
+
 /// Commits the proven files and no others, and brings the index and the working tree in step. After a failure the
-/// clone is as it was. Front ends call `deliver`, which can also push.
-Result<Committed> commitProof(const Project& project, const Proof& proof, const CommitOptions& options = {});
-/// The same with a message that is ready, for a caller that holds the clone's lock.
+/// clone is as it was. Front ends call `deliver`, which takes the lock and writes the message.
 Result<Committed> commitLocked(const Project& project, const git::WriteLock& lock, const Proof& proof,
                                const std::string& message, const CommitOptions& options);
 

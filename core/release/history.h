@@ -12,6 +12,9 @@ struct HistoryFilter {
     std::vector<std::string> environments; ///< Names, as HEAD's inventory has them.
     std::vector<std::string> workloads;    ///< Ids.
     std::string container;
+
+    bool hasEnvironment(const std::string& name) const;
+    bool hasWorkload(const std::string& id) const;
 };
 
 /// A container's image or a workload's policy, before and after a commit.
@@ -40,7 +43,7 @@ struct HistoryEntry {
 /// It reads no further than it is asked to. For one thread at a time; the project must outlive it.
 class History {
 public:
-    History(const Project& project, HistoryFilter filter);
+    History(const Project& project, HistoryFilter filter, std::string start = "HEAD");
     History(History&&) noexcept;
     ~History();
 
@@ -54,6 +57,7 @@ public:
 private:
     class Walk;
     std::unique_ptr<Walk> m_walk;
+    std::vector<HistoryEntry> m_page;
 };
 
 /// The files that a commit changed, against its first parent. Binary files are left out.

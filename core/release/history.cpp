@@ -1,0 +1,222 @@
+#include "release/history.h"
+
+#include "base/parallel.h"
+#include "base/text.h"
+#include "git/ancestry.h"
+#include "release/history_changes.h"
+#include "release/history_sieve.h"
+
+#include <deque>
+
+namespace slipway {
+
+bool HistoryFilter::hasEnvironment(const std::string& name) const {
+    return environments.empty() || std::find(environments.begin(), environments.end(), name) != environments.end();
+}
+
+bool HistoryFilter::hasWorkload(const std::string& id) const {
+    return workloads.empty() || std::find(workloads.begin(), workloads.end(), id) != workloads.end();
+}
+
+std::string HistoryEntry::who() const {
+    std::vector<std::string> others;
+    for (const auto& brought : merged) {
+        if (brought.author != commit.author && std::find(others.begin(), others.end(), brought.author) == others.end())
+            others.push_back(brought.author);
+    }
+    const std::string asked = trailers.user.empty() ? "" : " for " + trailers.user;
+    return printable(others.empty() ? commit.author + asked
+                                    : listed(others, 3) + asked + ", merged by " + commit.author);
+}
+
+/// Follows first parents, so that each entry starts from what the one before it left. Only commits that the sieve
+/// picks are read. Those between them are checked as one run, which is halved until a change in it is placed.
+class History::Walk {
+public:
+    Walk(const Project& project, HistoryFilter filter, std::string start)
+        : m_project(project), m_repository(project.repository()), m_filter(std::move(filter)),
+          m_start(std::move(start)) {}
+
+    Result<std::optional<HistoryEntry>> next(const Cancel& cancel) {
+        if (!m_known)
+            SLIPWAY_CHECK(begin(cancel));
+        while (!m_ready && (m_due > 0 || !m_ended)) {
+            SLIPWAY_CHECK(cancel.check());
+            SLIPWAY_CHECK(m_due > 0 ? readRun(cancel) : extendRun());
+        }
+        return std::exchange(m_ready, std::nullopt);
+    }
+
+    std::optional<Diagnostic> cutShort;
+
+private:
+    static constexpr std::size_t longestRun = 4096;
+    static constexpr std::size_t largestBatch = 512;
+
+    Status begin(const Cancel& cancel) {
+        const auto inventory = m_project.readCommit(m_start, cancel);
+        SLIPWAY_CHECK(inventory);
+        m_run = {(*inventory)->snapshot->commit()};
+        adopt(*inventory);
+        return {};
+    }
+
+    void adopt(const InventoryPtr& inventory) {
+        if (m_known && !m_filter.environments.empty()) {
+            const auto olderNames = pairEnvironments(*m_known, *inventory);
+            for (auto& name : m_filter.environments)
+                name = olderNames.contains(name) ? olderNames.at(name) : name;
+        }
+        m_known = inventory;
+        m_sieve.reset();
+    }
+
+    /// The run's last commit and up to `count` before it. The empty id stands before the first commit of all.
+    std::vector<std::string> ancestors(std::size_t count) const {
+        std::vector<std::string> ids = {m_run.back()};
+        while (ids.size() <= count && !ids.back().empty()) {
+            const auto commit = m_repository.commit(ids.back());
+            if (!commit)
+                break;
+            ids.push_back(commit->parents.empty() ? "" : commit->parents[0]);
+        }
+        return ids;
+    }
+
+    /// Passes over commits until one may matter, or the run is long.
+    Status extendRun() {
+        if (!m_sieve)
+            m_sieve.emplace(*m_known, m_filter);
+        const auto ids = ancestors(m_batch);
+        std::vector<Result<bool>> verdicts(ids.size() - 1);
+        // Neighbours share trees and the bases of deltas, so each thread takes a stretch of them.
+        constexpr std::size_t stretch = 64;
+        parallelFor((verdicts.size() + stretch - 1) / stretch, [&](std::size_t part) {
+            for (std::size_t i = part * stretch; i < std::min((part + 1) * stretch, verdicts.size()); ++i)
+                verdicts[i] = m_sieve->mayMatter(m_repository, ids[i + 1], ids[i]);
+        });
+        m_batch = std::min(m_batch * 2, largestBatch);
+        m_lastMatters = false;
+        for (std::size_t i = 0; i < verdicts.size() && !m_lastMatters && !m_ended; ++i) {
+            if (!verdicts[i])
+                stopAt(ids[i], ids[i + 1], verdicts[i].error());
+            else
+                m_run.push_back(ids[i + 1]);
+            m_lastMatters = verdicts[i].value_or(false);
+        }
+        m_ended = m_ended || m_run.back().empty() || verdicts.empty();
+        if (m_lastMatters)
+            m_batch = 1;
+        if (m_ended || m_lastMatters || m_run.size() > longestRun)
+            m_due = m_run.size() - 1;
+        return {};
+    }
+
+    void stopAt(const std::string& commit, const std::string& parent, Diagnostic cause) {
+        if (!parent.empty() && !m_repository.has(parent))
+            cause = {"shallow", "this clone is shallow", {}, "Run `git fetch --unshallow` for the rest."};
+        cause.message = "the history stops at " + git::shortId(commit) + ": " + cause.message;
+        cause.severity = Severity::Note;
+        cutShort = std::move(cause);
+        m_ended = true;
+    }
+
+    /// Moves along the run as far as nothing changes, or over one commit that changes something.
+    Status readRun(const Cancel& cancel) {
+        for (std::size_t step = m_lastMatters && m_due > 1 ? m_due - 1 : m_due;; step /= 2) {
+            const auto older =
+                m_run[step].empty() ? std::make_shared<const Inventory>() : m_project.readCommit(m_run[step], cancel);
+            SLIPWAY_CHECK(cancel.check());
+            auto changes = older ? changesBetween(**older, *m_known, m_filter) : std::vector<HistoryChange>();
+            if (step > 1 && (!older || !changes.empty()))
+                continue;
+            if (!changes.empty())
+                SLIPWAY_CHECK(describe(m_run[0], std::move(changes)));
+            // A commit that cannot be read, for a broken .slipway.yaml, is taken to deploy what its successor does.
+            if (older)
+                adopt(*older);
+            m_run.erase(m_run.begin(), m_run.begin() + static_cast<std::ptrdiff_t>(step));
+            m_due -= step;
+            return {};
+        }
+    }
+
+    Status describe(const std::string& id, std::vector<HistoryChange> changes) {
+        const auto commit = m_repository.commit(id);
+        SLIPWAY_CHECK(commit);
+        HistoryEntry entry{*commit, Trailers::parse(commit->message), std::move(changes), {}};
+        if (commit->parents.size() > 1) {
+            constexpr std::size_t mostMerged = 50;
+            const HistorySieve sieve(*m_known, m_filter);
+            entry.merged = git::commitsBetween(m_repository, commit->parents[0], id, mostMerged).value_or(entry.merged);
+            std::erase_if(entry.merged, [&](const git::CommitInfo& brought) {
+                return brought.parents.size() != 1 ||
+                       !sieve.mayMatter(m_repository, brought.parents[0], brought.id).value_or(false);
+            });
+            if (!entry.trailers.action && entry.merged.size() == 1)
+                entry.trailers = Trailers::parse(entry.merged[0].message);
+        }
+        m_ready = std::move(entry);
+        return {};
+    }
+
+    const Project& m_project;
+    const git::Repository& m_repository;
+    HistoryFilter m_filter; ///< With the environments' names as `m_known` has them.
+    std::string m_start;
+    InventoryPtr m_known; ///< That of the run's first commit.
+    std::optional<HistorySieve> m_sieve;
+    std::deque<std::string> m_run; ///< Each commit is followed by its parent.
+    std::size_t m_due = 0;         ///< How many of them must be placed before the run grows again.
+    bool m_lastMatters = false;
+    std::size_t m_batch = 1;
+    bool m_ended = false;
+    std::optional<HistoryEntry> m_ready;
+};
+
+History::History(const Project& project, HistoryFilter filter, std::string start)
+    : m_walk(std::make_unique<Walk>(project, std::move(filter), std::move(start))) {}
+
+History::History(History&&) noexcept = default;
+History::~History() = default;
+
+Result<std::optional<HistoryEntry>> History::next(const Cancel& cancel) {
+    return m_walk->next(cancel);
+}
+
+Result<std::vector<HistoryEntry>> History::nextPage(std::size_t count, const Cancel& cancel) {
+    // What was found before a cancellation waits for the next call.
+    while (m_page.size() < count) {
+        auto entry = m_walk->next(cancel);
+        SLIPWAY_CHECK(entry);
+        if (!*entry)
+            break;
+        m_page.push_back(std::move(**entry));
+    }
+    return std::exchange(m_page, {});
+}
+
+const std::optional<Diagnostic>& History::cutShort() const {
+    return m_walk->cutShort;
+}
+
+Result<std::vector<FileChange>> commitDiff(const Project& project, const std::string& commit) {
+    const git::Repository& repository = project.repository();
+    const auto info = repository.resolve(commit).and_then([&](const std::string& id) { return repository.commit(id); });
+    SLIPWAY_CHECK(info);
+    const auto changes = repository.changes(info->parents.empty() ? "" : info->parents[0], info->id);
+    SLIPWAY_CHECK(changes);
+    const auto isText = [](const std::string& bytes) {
+        return bytes.find('\0') == std::string::npos || bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
+    };
+    std::vector<FileChange> files;
+    for (const auto& change : *changes) {
+        auto before = change.before.isFile() ? repository.readBlob(change.before.id, change.path) : std::string();
+        auto after = change.after.isFile() ? repository.readBlob(change.after.id, change.path) : std::string();
+        if (before && after && *before != *after && isText(*before) && isText(*after))
+            files.push_back({change.path, std::move(*before), std::move(*after), !change.before.exists()});
+    }
+    return files;
+}
+
+} // namespace slipway

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "release/history.h"
+
+#include <set>
+#include <unordered_set>
+
+namespace slipway {
+
+/// Tells from a commit's changed lines whether it may bear on a filter's images and policies, which is far cheaper
+/// than reading its inventory. History checks the commits that it passes over in bulk.
+class HistorySieve {
+public:
+    /// For commits whose result is `inventory`, as far as the filter goes.
+    HistorySieve(const Inventory& inventory, const HistoryFilter& filter);
+
+    /// Fails with `missing-object` in a partial clone. Safe to call from several threads.
+    Result<bool> mayMatter(const git::Repository& repository, const std::string& parent,
+                           const std::string& commit) const;
+
+private:
+    void track(const Environment& environment, const Workload& workload);
+    bool isNear(const std::string& path) const;
+    bool mentionsWorkload(std::string_view text) const;
+    bool isTelling(std::string_view line) const;
+    bool changesTellingLine(std::string_view before, std::string_view after) const;
+
+    bool m_everywhere = false;
+    std::set<std::string, std::less<>> m_files;   ///< Those of the containers' origins.
+    std::set<std::string, std::less<>> m_folders; ///< Where a file could override them.
+    std::set<std::string> m_names;                ///< Workloads that a file elsewhere could patch or define.
+    std::unordered_set<std::string> m_tags;
+};
+
+} // namespace slipway
