@@ -54,7 +54,8 @@ Status RegistrySettings::addMirror(const std::string& rule) {
         (url.scheme() != "http" && url.scheme() != "https"))
         return fail("invalid-mirror", '"' + printable(rule) + "\" is not a registry mirror", {},
                     "Write HOST=URL, such as docker.io=https://mirror.example.com; * stands for every host.");
-    mirrors[host == "*" ? host : example->registry()] = url.toString(QUrl::StripTrailingSlash).toStdString();
+    mirrors[host == "*" ? host : example->registry()] =
+        url.toString(url.path() == "/" ? QUrl::RemovePath : QUrl::StripTrailingSlash).toStdString();
     return {};
 }
 

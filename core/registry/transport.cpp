@@ -9,6 +9,7 @@
 #include <QNetworkReply>
 
 #include <list>
+#include <utility>
 
 namespace slipway::oci {
 namespace {
@@ -106,9 +107,11 @@ public:
         connect(reply, &QNetworkReply::finished, this, [this, exchange, &lane] {
             --lane.busy;
             disconnect(exchange->reply, nullptr, this, nullptr);
-            // The user may be about to install the authority.
+            // The user may be about to install the authority, and a manager keeps those that it began with.
             if (exchange->untrusted)
                 m_tls.erase(hostOf(exchange->request.url));
+            if (exchange->untrusted && lane.busy == 0)
+                std::exchange(lane.manager, makeManager(exchange->request.url))->deleteLater();
             exchange->conclude();
         });
     }
@@ -127,9 +130,13 @@ private:
             if (lane.busy < Lane::width)
                 return lane;
         }
+        return lanes.emplace_back(Lane{makeManager(url)});
+    }
+
+    QNetworkAccessManager* makeManager(const QUrl& url) {
         auto* manager = new QNetworkAccessManager(this);
         manager->setProxy(proxyFor(url));
-        return lanes.emplace_back(Lane{manager});
+        return manager;
     }
 
     QNetworkRequest prepare(const HttpRequest& request) {
