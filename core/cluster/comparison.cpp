@@ -1,6 +1,7 @@
 #include "cluster/comparison.h"
 
 #include "cluster/json.h"
+#include "cluster/kubectl.h"
 #include "cluster/placement.h"
 #include "cluster/rollout.h"
 
@@ -16,6 +17,8 @@ struct Evidence {
     std::vector<PodContainer> pods;
     std::vector<std::string> legacy; ///< What legacy annotations say, where that is not git's image.
     bool isBarePod = false;
+    /// An API server that ignores legacy annotations also drops them from such a kind, so one that is there counts.
+    bool isBuiltIn = false;
 };
 
 // Admission webhooks may point a pod at a mirror or pin it, so a pod counts by its version alone.
@@ -100,6 +103,8 @@ Judgement judgePods(const Evidence& evidence, const RolloutVerdict& rollout, boo
     }
     if (rollout.state != State::InStep)
         return {rollout.state, rollout.detail};
+    if (current == 0 && !old && !evidence.legacy.empty() && evidence.isBuiltIn)
+        return {State::Stuck, "the legacy init-containers annotation overrides the spec"};
     if (!specKnown && current == 0)
         return old ? Judgement(State::NotSynced, printable("pod " + old->pod + " runs " + old->image.text()))
                    : Judgement(State::Unknown, "the live resource does not hold this image, and no pod shows it");
@@ -118,7 +123,7 @@ WorkloadStatus compareWorkload(const Workload& workload, const QJsonObject& live
         // A chart's values and some custom kinds do not give the name that the pod will.
         const bool hasRealName = !mergeName(workload, container).empty() || !legacyAnnotationPointers(workload).empty();
         Evidence evidence{container, podsRunning(container, podContainers, hasRealName),
-                          legacyImages(workload, container, live), workload.kind == "Pod"};
+                          legacyImages(workload, container, live), workload.kind == "Pod", isBuiltIn(workload)};
         std::erase_if(evidence.legacy,
                       [&](const auto& image) { return isSameImage(ImageRef::split(image), container.image); });
         const auto spec = liveImage(workload, container, live);

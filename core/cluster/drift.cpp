@@ -65,7 +65,10 @@ void conclude(const Drift& drift, State state, std::string detail) {
 /// Whether the object itself shows how the image came about.
 bool concludeFromObject(const Drift& drift) {
     const auto managers = imageManagers(drift);
-    if (drift.status->live.empty())
+    if (drift.status->live.empty() && drift.container->pointer.empty() &&
+        !legacyAnnotationPointers(*drift.workload).empty())
+        conclude(drift, State::Absent, "only a legacy annotation declares it, which Kubernetes drops since 1.8");
+    else if (drift.status->live.empty())
         conclude(drift, State::NotSynced, "the live spec lacks this container");
     else if (!managers.empty() && std::all_of(managers.begin(), managers.end(), isHandTool))
         conclude(drift, State::ChangedByHand, "by " + listed(managers));

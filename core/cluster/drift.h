@@ -15,7 +15,7 @@ struct Drift {
     ContainerStatus* status;
 };
 
-/// Gives each status the state NotSynced or ChangedByHand, and the evidence as its detail.
+/// Gives each status the state NotSynced, ChangedByHand or Absent, and the evidence as its detail.
 void explainDrift(const Project& project, const Environment& environment, const std::vector<Drift>& drifts,
                   const Cancel& cancel);
 

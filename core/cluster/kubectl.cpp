@@ -52,6 +52,10 @@ std::string apiGroup(const Workload& workload) {
     return group;
 }
 
+bool isBuiltIn(const Workload& workload) {
+    return isOneOf(apiGroup(workload), {"", "apps", "batch"});
+}
+
 Result<std::string> resourceType(const Workload& workload) {
     static const RE2 plainType("[a-z][a-z0-9]*(\\.[a-z0-9][-a-z0-9]*)*");
     const std::string group = apiGroup(workload);

@@ -10,6 +10,7 @@ namespace slipway::cluster {
 
 /// The group that serves the workload's kind today; empty for the core group.
 std::string apiGroup(const Workload& workload);
+bool isBuiltIn(const Workload& workload);
 /// The kind as kubectl names it, such as `deployment.apps`. Fails for text that kubectl would read as something else.
 Result<std::string> resourceType(const Workload& workload);
 

@@ -156,7 +156,7 @@ Result<PatchCommand> patchCommandFor(const ContainerRef& subject, const Targets&
         verb.insert(verb.end(), rest);
         return verb;
     };
-    const bool builtIn = isOneOf(group, {"", "apps", "batch"});
+    const bool builtIn = isBuiltIn(workload);
     PatchCommand command{{subject.environment->name, workload.id, {}},
                          kubectl({"patch"}, {builtIn ? "--type=strategic" : "--type=json", "-p",
                                              builtIn ? strategicPatch(*assignments) : jsonPatch(*assignments)}),

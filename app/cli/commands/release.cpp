@@ -2,6 +2,8 @@
 #include "cli/commands/commands.h"
 #include "cli/flags.h"
 
+#include <set>
+
 namespace slipway::cli {
 namespace {
 
@@ -15,6 +17,21 @@ Status checkReleaseFlags(const Options& options) {
     return checkChangeFlags(options);
 }
 
+/// For -vv, which also lists the workloads that the release has nothing to do with.
+void addBystanders(Request& request, const Selection& selection) {
+    std::set<std::pair<std::string, std::string>> involved;
+    for (const auto& wish : request.images)
+        involved.emplace(wish.key.environment, wish.key.workload);
+    for (const auto& outcome : request.decided)
+        involved.emplace(outcome.key.environment, outcome.key.workload);
+    for (const auto& selected : selection.workloads) {
+        if (!involved.contains({selected.environment->name, selected.workload->id}))
+            request.decided.push_back({.key = selected.key(),
+                                       .state = Outcome::State::Skipped,
+                                       .cause = {"bystander", "does not use the image"}});
+    }
+}
+
 Result<Exit> runRelease(Session& session) {
     const Options& options = session.options();
     SLIPWAY_CHECK(checkReleaseFlags(options));
@@ -22,9 +39,11 @@ Result<Exit> runRelease(Session& session) {
     SLIPWAY_CHECK(selection);
     const auto registry = session.registry();
     SLIPWAY_CHECK(registry);
-    return carryOut(session, options.allImages
-                                 ? requestNewest(*selection, **registry, updateOptions(options))
-                                 : requestImage(*selection, options.image, **registry, updateOptions(options)));
+    auto request = options.allImages ? requestNewest(*selection, **registry, updateOptions(options))
+                                     : requestImage(*selection, options.image, **registry, updateOptions(options));
+    if (request && options.verbosity >= 2 && !options.allImages)
+        addBystanders(*request, *selection);
+    return carryOut(session, request);
 }
 
 Result<Exit> runAuto(Session& session) {

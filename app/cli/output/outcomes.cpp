@@ -18,7 +18,8 @@ Verdict verdictOf(const Outcome& outcome, bool written) {
         return Verdict::Failed;
     if (outcome.state == Outcome::State::Changed)
         return written ? Verdict::Success : Verdict::Failed;
-    return isOneOf(outcome.cause.code, {"excluded", "ignored", "image-not-used"}) ? Verdict::Ignored : Verdict::Skipped;
+    return isOneOf(outcome.cause.code, {"excluded", "ignored", "image-not-used", "bystander"}) ? Verdict::Ignored
+                                                                                               : Verdict::Skipped;
 }
 
 std::string verdictName(Verdict verdict) {
@@ -102,10 +103,12 @@ void tellRemarks(const Plan& plan, int verbosity) {
     for (const auto& outcome : plan.outcomes) {
         for (const auto& warning : outcome.warnings)
             warnings.add(warning, outcome.key);
-        if (verbosity == 0 && outcome.state == Outcome::State::Skipped && verdictOf(outcome, true) == Verdict::Skipped)
+        // What the user excluded needs no mention.
+        if (outcome.state == Outcome::State::Skipped && outcome.cause.code != "excluded" &&
+            !isShown(verdictOf(outcome, true), verbosity))
             skips.add(outcome.cause.message, outcome.key);
     }
-    skips.tellAll("skipped: ", "-v lists them");
+    skips.tellAll("skipped: ", "-vv lists them");
     warnings.tellAll("warning: ", "-o json lists them");
 }
 
