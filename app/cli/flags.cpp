@@ -13,7 +13,7 @@ const Flags& global() {
         {"--allow-shared", &Options::allowShared, "", "Accept that a shared value also moves other containers"},
         {"--trust", &Options::trust, "", "Let the repository's own commands run, until they change"},
         {"--push", &Options::push, "", "Push after the commit"},
-        {"--branch", &Options::branch, "NAME", "Commit on a new branch; with --push, for a pull request"},
+        {"--branch", &Options::branch, "BRANCH", "Commit on a new branch; with --push, for a pull request"},
         {"--context", &Options::context, "CONTEXT", "The kubectl context for status, patch and --watch; else ignored"},
     };
     return list;

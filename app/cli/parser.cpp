@@ -33,6 +33,9 @@ void declareFlags(CLI::App& app, const Flags& list, Options& options) {
         CLI::Option* option = declareTarget(app, flag, options);
         if (flag.help.empty())
             option->group("");
+        // An unset shell variable must not widen a release, or turn a pull request into a push.
+        if (isOneOf(flag.valueName, {"WORKLOAD", "CONTAINER", "ENV", "BRANCH", "COMMIT", "DIR"}))
+            option->check([](const std::string& value) { return value.empty() ? "the value is empty" : ""; });
         if (!flag.choices.empty())
             option->check([&flag](const std::string& value) {
                 const bool known = std::find(flag.choices.begin(), flag.choices.end(), value) != flag.choices.end();
@@ -143,6 +146,9 @@ Result<Invocation> parseArguments(const std::vector<std::string>& words) {
         return Invocation{.answer = std::string(version.what()) + '\n'};
     } catch (const CLI::ExtrasError&) {
         return unexpectedWord(app, advice());
+    } catch (const CLI::ArgumentMismatch& error) {
+        const std::string_view complaint = error.what();
+        return usageError(std::string(complaint.substr(0, complaint.find(':'))) + " takes one value", advice());
     } catch (const CLI::ParseError& error) {
         return usageError(error.what(), advice());
     }
@@ -151,7 +157,7 @@ Result<Invocation> parseArguments(const std::vector<std::string>& words) {
             invocation.command = &command;
     }
     if (!invocation.command)
-        return usageError("a command is needed", advice());
+        return usageError("a command is needed\n", std::string(trim(app.help())));
     return invocation;
 }
 

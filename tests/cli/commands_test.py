@@ -29,6 +29,12 @@ class Usage(ShopTest):
         self.refuses("release --dryrun", 2, "Did you mean --dry-run")
         self.refuses("", 2, "a command is needed")
 
+    def test_an_empty_value_does_not_widen_a_change(self) -> None:
+        self.slipctl(RELEASE)
+        for line in ("rollback ''", "rollback --container=", "rollback --workload ''", "auto --branch ''", "auto --env="):
+            self.refuses(line, 2, "empty")
+        self.refuses("release --workload , --update-all-images", 2, "error")
+
     def test_directory_and_path(self) -> None:
         self.commit({"more/other.yaml": FILES["mail.yaml"].replace("mail", "other")})
         for line in ("-C more list-workloads", "list-workloads -C more", "--path more list-workloads"):

@@ -25,6 +25,11 @@ void onInterrupt(int number) {
     std::signal(number, SIG_DFL);
 }
 
+void handleInterrupts(void (*handler)(int)) {
+    std::signal(SIGINT, handler);
+    std::signal(SIGTERM, handler);
+}
+
 std::string harmlessLine(std::string_view line) {
     return printable(replaceAll(line.ends_with('\r') ? line.substr(0, line.size() - 1) : line, "\t", "    "));
 }
@@ -50,8 +55,7 @@ void prepareTerminal() {
     _setmode(fileno(stdout), _O_BINARY);
 #endif
     interruption();
-    for (const int number : {SIGINT, SIGTERM})
-        std::signal(number, onInterrupt);
+    handleInterrupts(onInterrupt);
 }
 
 void print(std::string_view bytes, Stream stream) {
@@ -100,11 +104,11 @@ bool canAsk() {
 
 std::optional<std::string> ask(std::string_view question) {
     print(printable(question) + ' ', Stream::Err);
-    // Nothing is under way while a question waits, so Ctrl+C may end the program at once.
-    const auto handler = std::signal(SIGINT, SIG_DFL);
+    // Nothing is under way while a question waits, so a signal may end the program at once.
+    handleInterrupts(SIG_DFL);
     std::string answer;
     const bool answered = static_cast<bool>(std::getline(std::cin, answer));
-    std::signal(SIGINT, handler);
+    handleInterrupts(onInterrupt);
     if (!answered || !canAsk())
         print("\n", Stream::Err);
     return answered ? std::optional(lowercase(trim(answer))) : std::nullopt;
