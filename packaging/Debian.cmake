@@ -2,9 +2,10 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME slipway)
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "release container images from a Kubernetes git repository")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
-"Slipway finds the lines of plain manifests, kustomize overlays, Helm values and
-Flux or Argo CD resources that decide each container's image. It edits only
-those, proves that the edit takes effect there and nowhere else, and commits it.
+"Slipway finds the lines of plain manifests, kustomize overlays, Helm values
+and Flux or Argo CD resources that decide each container's image. It edits
+only those, proves that the edit takes effect there and nowhere else, and
+commits it.
 
 This package has the window, slipway, and the command for scripts, slipctl.")
 set(SLIPWAY_MAINTAINER "The Slipway contributors <slipway@example.org>" CACHE STRING "The Debian package's maintainer")
