@@ -1,0 +1,152 @@
+#include "delegates/diff_delegate.h"
+
+#include "base/text.h"
+#include "delegates/strip.h"
+
+#include <QAbstractItemView>
+#include <QRegularExpression>
+#include <QTextLayout>
+
+namespace slipway::ui {
+namespace {
+
+using Formats = QList<QTextLayout::FormatRange>;
+
+/// Keys, quoted text and comments, judged from one line alone.
+Formats yamlColors(const QString& line) {
+    static const QRegularExpression pattern(
+        R"re(((?:^|(?<=\s))#.*)|((?:"[^"]*"|'[^']*'|[\w./$-]+)(?=:(?:\s|$)))|("(?:[^"\\]|\\.)*"|'[^']*')|[^\s,{\[]+?(?=[\s,]|$))re");
+    Formats formats;
+    for (const auto& match : pattern.globalMatch(line)) {
+        if (const int group = match.lastCapturedIndex(); group > 0) {
+            QTextCharFormat format;
+            format.setForeground(theme::color(group == 1 ? Tone::Muted : group == 2 ? Tone::Key : Tone::Literal));
+            formats.append({static_cast<int>(match.capturedStart()), static_cast<int>(match.capturedLength()), format});
+        }
+    }
+    return formats;
+}
+
+std::string_view lineEnd(std::string_view line) {
+    return line.ends_with("\r\n") ? "CRLF" : line.ends_with('\n') ? "LF" : "";
+}
+
+/// Characters that would hide or reorder text are shown as a box. The length stays the same.
+QString visibleText(std::string_view line) {
+    constexpr std::size_t longest = 10'000;
+    line.remove_suffix(line.ends_with("\r\n") ? 2 : line.ends_with('\n') ? 1 : 0);
+    QString text = toQt(line.substr(0, longest));
+    for (QChar& c : text) {
+        if (c != '\t' && (c.category() == QChar::Other_Control || c.category() == QChar::Other_Format ||
+                          c.category() == QChar::Separator_Line || c.category() == QChar::Separator_Paragraph))
+            c = QChar::ReplacementCharacter;
+    }
+    return line.size() > longest ? text + u'…' : text;
+}
+
+} // namespace
+
+DiffDelegate::DiffDelegate(const DiffModel& model, QObject* parent) : QAbstractItemDelegate(parent), m_model(model) {}
+
+int DiffDelegate::gutterWidth() const {
+    return characterWidth() * (m_model.isSideBySide() || m_model.markedLine() ? 9 : 15);
+}
+
+QSize DiffDelegate::sizeHint(const QStyleOptionViewItem&, const QModelIndex&) const {
+    return {gutterWidth(), QFontMetrics(m_font).height() + 5};
+}
+
+void DiffDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const {
+    painter->save();
+    painter->setClipRect(option.rect);
+    if (m_model.rowAt(index.row()).kind == DiffModel::Row::Kind::Line)
+        paintLine(*painter, option, index);
+    else
+        paintHeading(*painter, option, index);
+    painter->restore();
+}
+
+void DiffDelegate::paintHeading(QPainter& painter, const QStyleOptionViewItem& option, const QModelIndex& index) const {
+    // A heading runs across both sides, and each paints its half.
+    const auto& row = m_model.rowAt(index.row());
+    QRect whole = option.rect;
+    whole.setLeft(0);
+    whole.setWidth(static_cast<const QAbstractItemView*>(option.widget)->viewport()->width());
+    paintRowBackground(painter, option, Tone::Panel);
+    Strip strip(painter, whole);
+    if (row.kind == DiffModel::Row::Kind::File) {
+        const FileDiff& file = m_model.fileOf(row);
+        strip.icon(m_model.isFolded(row.file) ? "chevron-right" : "chevron-down", Tone::Muted);
+        strip.textRight(QString("−%1").arg(file.removed), Tone::Danger, m_font);
+        strip.textRight(QString("+%1").arg(file.added), Tone::Ok, m_font);
+        strip.text(index.data().toString(), Tone::Text, theme::strongFont(), Qt::ElideMiddle);
+        strip.badge(file.created ? tr("new file") : QString(), Tone::Ok);
+        return;
+    }
+    if (row.left < row.right) {
+        strip.icon("unfold", Tone::Accent);
+        strip.text(index.data().toString(), Tone::Accent, theme::smallFont());
+    }
+    strip.skip(row.left < row.right ? 8 : Strip::iconSize + Strip::gap);
+    strip.text(m_model.captionBelow(index.row()), Tone::Muted, theme::smallFont());
+}
+
+void DiffDelegate::paintLine(QPainter& painter, const QStyleOptionViewItem& option, const QModelIndex& index) const {
+    const DiffLine* line = m_model.lineAt(index);
+    const bool added = line && line->kind == DiffLine::Kind::Added;
+    const bool removed = line && line->kind == DiffLine::Kind::Removed;
+    const bool marked = line && line->oldNumber == m_model.markedLine();
+    paintRowBackground(painter, option,
+                       marked    ? Tone::WarningFill
+                       : added   ? Tone::AddedLine
+                       : removed ? Tone::RemovedLine
+                       : line    ? Tone::Surface
+                                 : Tone::Panel);
+    if (index.column() == 1)
+        painter.fillRect(QRect(option.rect.topLeft(), QSize(1, option.rect.height())), theme::color(Tone::Border));
+    if (!line)
+        return;
+    const auto number = [](int value) { return (value > 0 ? QString::number(value) : QString()).rightJustified(6); };
+    QString numbers = number(index.column() == 0 ? line->oldNumber : line->newNumber);
+    if (!m_model.isSideBySide() && !m_model.markedLine())
+        numbers += number(line->newNumber);
+    painter.setFont(m_font);
+    painter.setPen(theme::color(added ? Tone::Ok : removed ? Tone::Danger : Tone::Muted));
+    painter.drawText(option.rect, Qt::AlignVCenter, numbers + (added ? " +" : removed ? " −" : marked ? " ▸" : ""));
+    paintText(painter, option.rect.adjusted(gutterWidth(), 0, 0, 0), m_model.fileOf(m_model.rowAt(index.row())), *line);
+}
+
+void DiffDelegate::paintText(QPainter& painter, const QRect& rect, const FileDiff& file, const DiffLine& line) const {
+    const std::string_view bytes = file.text(line);
+    QString text = visibleText(bytes);
+    Formats formats = yamlColors(text);
+    QTextCharFormat strong;
+    strong.setBackground(theme::color(line.kind == DiffLine::Kind::Added ? Tone::AddedSpan : Tone::RemovedSpan));
+    strong.setForeground(theme::color(Tone::Text));
+    if (line.partner >= 0) {
+        const std::string_view other = file.text(file.lines[line.partner]);
+        for (const auto& [begin, end] : changedRanges(bytes, other))
+            formats.append({static_cast<int>(toQt(bytes.substr(0, begin)).size()),
+                            static_cast<int>(toQt(bytes.substr(begin, end - begin)).size()), strong});
+        if (lineEnd(bytes) != lineEnd(other)) {
+            const QString end = " [" + (lineEnd(bytes).empty() ? tr("no line end") : toQt(lineEnd(bytes))) + ']';
+            formats.append({static_cast<int>(text.size()), static_cast<int>(end.size()), strong});
+            text += end;
+        }
+    }
+    QTextLayout layout(text, m_font);
+    QTextOption textOption;
+    textOption.setWrapMode(QTextOption::NoWrap);
+    textOption.setFlags(QTextOption::IncludeTrailingSpaces);
+    textOption.setTabStopDistance(4 * characterWidth());
+    layout.setTextOption(textOption);
+    layout.setFormats(formats);
+    layout.beginLayout();
+    const QTextLine laidOut = layout.createLine();
+    layout.endLayout();
+    painter.setClipRect(rect, Qt::IntersectClip);
+    painter.setPen(theme::color(Tone::Text));
+    layout.draw(&painter, QPointF(rect.left() - m_scroll, rect.top() + (rect.height() - laidOut.height()) / 2));
+}
+
+} // namespace slipway::ui

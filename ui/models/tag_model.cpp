@@ -1,0 +1,178 @@
+#include "models/tag_model.h"
+
+#include "base/text.h"
+#include "state/wording.h"
+
+namespace slipway::ui {
+
+TagModel::TagModel(Session& session) : m_session(session) {
+    connect(&session.staging(), &Staging::changed, this, &TagModel::changeAllRows);
+    connect(&session, &Session::tagsOutdated, this, [this] { reload(); });
+}
+
+void TagModel::setChosen(Chosen chosen) {
+    const std::string question = chosen.current ? BoardQuestion::keyOf(*chosen.current.container) : "";
+    const bool sameRepository = chosen.current && m_chosen.current &&
+                                chosen.current.container->image.name == m_chosen.current.container->image.name;
+    if (question == m_question) {
+        retire(std::exchange(m_chosen, std::move(chosen)).board);
+        findPlaces();
+        changeAllRows();
+        return;
+    }
+    beginResetModel();
+    retire(std::exchange(m_chosen, std::move(chosen)).board);
+    m_question = question;
+    m_survey.reset();
+    if (!sameRepository)
+        m_dates = {};
+    findPlaces();
+    refilter();
+    endResetModel();
+    reload(Ask::Freshness::Recent);
+}
+
+void TagModel::reload(Ask::Freshness freshness) {
+    m_cancel.request();
+    m_cancel = {};
+    m_dated.clear();
+    m_failure.reset();
+    if (m_chosen.current) {
+        const Container& container = *m_chosen.current.container;
+        const auto show = [this](const Result<SurveyPtr>& survey) {
+            beginResetModel();
+            m_survey = survey.value_or(nullptr);
+            m_failure = survey ? std::nullopt : std::optional(survey.error());
+            refilter();
+            endResetModel();
+            m_session.standings().record(m_question, survey);
+            emit loaded();
+        };
+        m_session.registry()->surveyLater({container.image, container.policy}, this, show,
+                                          {m_cancel, Ask::Priority::InView, freshness});
+    }
+    emit loaded();
+}
+
+void TagModel::setSearch(const QString& text) {
+    beginResetModel();
+    m_search = text.trimmed();
+    refilter();
+    endResetModel();
+}
+
+void TagModel::findPlaces() {
+    m_places.clear();
+    const BoardGroup* group = m_chosen.current ? m_chosen.board->groupOf(m_chosen.current.container->image) : nullptr;
+    for (std::size_t i = 0; group && i < group->lines.size(); ++i) {
+        for (const auto& cell : group->lines[i].cells) {
+            if (cell.ref.environment != m_chosen.current.environment)
+                m_places[cell.ref.container->image.tag].insert(cell.column);
+        }
+    }
+}
+
+void TagModel::refilter() {
+    m_listed.clear();
+    m_typed.reset();
+    const std::string typed = m_search.toStdString();
+    const std::string sought = lowercase(typed);
+    bool exact = false;
+    for (std::size_t i = 0; m_survey && i < m_survey->ranking.tags.size(); ++i) {
+        const RankedTag& tag = m_survey->ranking.tags[i];
+        exact = exact || tag.tag == typed;
+        if (sought.empty() || contains(lowercase(tag.tag), sought))
+            m_listed.push_back(&tag);
+    }
+    if (exact || !m_chosen.current)
+        return;
+    if (ImageRef::isValidTag(typed))
+        m_typed = Row::Kind::TypedTag;
+    else if (ImageRef::parse(typed))
+        m_typed = Row::Kind::TypedImage;
+}
+
+void TagModel::needDates(int begin, int end) {
+    std::vector<std::string> tags;
+    for (int row = begin; row < std::min<int>(end, std::ssize(m_listed)); ++row) {
+        const std::string& tag = m_listed[row]->tag;
+        if (!m_survey->dates.of(tag) && !m_dates.of(tag) && m_survey->list->has(tag) && m_dated.insert(tag).second)
+            tags.push_back(tag);
+    }
+    if (tags.empty())
+        return;
+    const auto show = [this](const Result<TagDates>& dates) {
+        if (!dates)
+            return;
+        m_dates.built.insert(dates->built.begin(), dates->built.end());
+        m_dates.unreadable.insert(dates->unreadable.begin(), dates->unreadable.end());
+        changeAllRows();
+    };
+    m_session.registry()->datesLater(m_chosen.current.container->image, tags, this, show,
+                                     {m_cancel, Ask::Priority::InView});
+}
+
+void TagModel::changeAllRows() {
+    if (rowCount() > 0)
+        emit dataChanged(index(0), index(rowCount() - 1));
+}
+
+TagModel::Row TagModel::rowAt(int row) const {
+    const ImageWish* wish = m_session.staging().draft()->wishFor(m_chosen.current.key());
+    if (row >= std::ssize(m_listed)) {
+        return {.kind = m_typed.value_or(Row::Kind::TypedTag),
+                .text = m_search,
+                .staged = wish && toQt(wish->tag) == m_search,
+                .reason = m_typed == Row::Kind::TypedImage ? tr("stage wherever it runs") : tr("as typed")};
+    }
+    const RankedTag& tag = *m_listed[row];
+    Row result{.text = Wording::line(tag.tag),
+               .current = tag.place == RankedTag::Place::Current,
+               .staged = wish && wish->tag == tag.tag,
+               .pick = tag.tag == m_survey->ranking.pick,
+               .eligible = tag.eligible,
+               .reason = Wording::line(tag.reason)};
+    if (result.current && !m_survey->ranking.currentIsListed)
+        result.reason = tr("not in the registry");
+    else if (result.reason.isEmpty() && m_dates.unreadable.contains(tag.tag))
+        result.reason = tr("its image cannot be read");
+    if (const auto built = m_survey->dates.of(tag.tag) ? m_survey->dates.of(tag.tag) : m_dates.of(tag.tag))
+        result.built = QDateTime::fromMSecsSinceEpoch(*built);
+    if (const auto places = m_places.find(tag.tag); places != m_places.end()) {
+        std::vector<std::string> names;
+        for (const int column : places->second)
+            names.push_back(m_chosen.board->columns[column].title.toStdString());
+        result.runsIn = tr("in %1").arg(toQt(listed(names, 3)));
+    }
+    return result;
+}
+
+int TagModel::rowOf(const QString& tag) const {
+    const auto found =
+        std::find_if(m_listed.begin(), m_listed.end(),
+                     [wanted = tag.toStdString()](const RankedTag* each) { return each->tag == wanted; });
+    return found == m_listed.end() ? -1 : static_cast<int>(found - m_listed.begin());
+}
+
+int TagModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(m_listed.size()) + (m_typed ? 1 : 0);
+}
+
+QVariant TagModel::data(const QModelIndex& index, int role) const {
+    if (!index.isValid() || (role != Qt::DisplayRole && role != Qt::AccessibleTextRole && role != Qt::ToolTipRole))
+        return {};
+    const Row row = rowAt(index.row());
+    if (role == Qt::DisplayRole)
+        return row.text;
+    QStringList parts{row.text,
+                      row.current ? tr("current") : QString(),
+                      row.staged ? tr("staged") : QString(),
+                      row.pick ? tr("the newest that the policy allows") : QString(),
+                      row.runsIn,
+                      row.reason,
+                      Wording::age(row.built)};
+    parts.removeAll(QString());
+    return role == Qt::ToolTipRole ? Wording::tooltip(parts.join('\n')) : parts.join(", ");
+}
+
+} // namespace slipway::ui

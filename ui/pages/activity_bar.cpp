@@ -1,0 +1,82 @@
+#include "pages/activity_bar.h"
+
+#include "base/text.h"
+#include "state/wording.h"
+
+#include <QProgressBar>
+
+namespace slipway::ui {
+
+ActivityBar::ActivityBar(Session& session)
+    : m_session(session), m_progress(new QProgressBar), m_activity(new ElidedLabel(Tone::Muted)),
+      m_cancel(new QToolButton), m_registries(new ElidedLabel(Tone::Muted)) {
+    setProperty("look", "footer");
+    setFixedHeight(theme::rowHeight());
+    m_progress->setAccessibleName(tr("Work in progress"));
+    m_progress->setRange(0, 0);
+    m_progress->setTextVisible(false);
+    m_progress->setFixedSize(48, 4);
+    m_activity->setObjectName("activity");
+    m_registries->setObjectName("registries");
+    m_cancel->setObjectName("cancelActivity");
+    m_cancel->setText(tr("Cancel"));
+    m_cancel->setFocusPolicy(Qt::TabFocus);
+    auto* layout = new QHBoxLayout(this);
+    layout->setContentsMargins(12, 0, 12, 0);
+    layout->setSpacing(8);
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_progress, m_activity, m_cancel, m_registries}) {
+        widget->setFont(theme::smallFont());
+        layout->addWidget(widget);
+    }
+    layout->insertStretch(3, 1);
+
+    // Work that ends sooner than this would only flicker.
+    m_delay.setSingleShot(true);
+    m_delay.setInterval(200);
+    connect(&m_delay, &QTimer::timeout, this, &ActivityBar::showActivity);
+    connect(&session, &Session::activityChanged, this, &ActivityBar::noteActivity);
+    connect(&session.standings(), &Standings::changed, this, &ActivityBar::showRegistries);
+    connect(m_cancel, &QToolButton::clicked, &session, &Session::cancelActivity);
+    m_progress->hide();
+    m_cancel->hide();
+    noteActivity();
+}
+
+void ActivityBar::noteActivity() {
+    if (m_session.activity().isEmpty() || !m_activity->text().isEmpty())
+        showActivity();
+    else if (!m_delay.isActive())
+        m_delay.start();
+}
+
+void ActivityBar::showActivity() {
+    m_delay.stop();
+    const QString activity = m_session.activity();
+    m_activity->setText(activity);
+    m_progress->setVisible(!activity.isEmpty());
+    m_cancel->setVisible(!activity.isEmpty());
+}
+
+void ActivityBar::showRegistries() {
+    const Standings& standings = m_session.standings();
+    QStringList parts;
+    QStringList details;
+    std::vector<std::string> hosts;
+    for (const auto& [host, cause] : standings.failedHosts()) {
+        hosts.push_back(host);
+        details << Wording::problem(cause);
+    }
+    if (m_session.isDemo())
+        parts << tr("The demo is a scratch copy, and goes when you close it");
+    if (m_session.registry()->offline())
+        parts << tr("Offline");
+    if (!hosts.empty())
+        parts << tr("Some tags are missing from %1").arg(Wording::line(listed(hosts, 3)));
+    if (const Timestamp oldest = standings.oldestCached(); oldest != 0 && standings.unanswered() == 0)
+        parts << tr("Cached tags, fetched %1").arg(Wording::age(QDateTime::fromMSecsSinceEpoch(oldest)));
+    m_registries->setText(parts.join(" · "));
+    m_registries->setAccessibleDescription(details.mid(0, 10).join('\n'));
+    setTone(m_registries, hosts.empty() ? Tone::Muted : Tone::Warning);
+}
+
+} // namespace slipway::ui

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "state/session.h"
+#include "widgets/controls.h"
+
+class QProgressBar;
+
+namespace slipway::ui {
+
+/// The window's last line: work that takes a while, with a way to stop it, and what is amiss with the registries.
+class ActivityBar : public QFrame {
+    Q_OBJECT
+
+public:
+    explicit ActivityBar(Session& session);
+
+private:
+    void noteActivity();
+    void showActivity();
+    void showRegistries();
+
+    Session& m_session;
+    QProgressBar* m_progress;
+    ElidedLabel* m_activity;
+    QToolButton* m_cancel;
+    ElidedLabel* m_registries;
+    QTimer m_delay;
+};
+
+} // namespace slipway::ui

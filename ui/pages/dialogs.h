@@ -1,0 +1,31 @@
+#pragma once
+
+#include "pages/actions.h"
+#include "state/session.h"
+
+/// Each of these opens a dialog and returns at once.
+namespace slipway::ui {
+
+using PathTaker = std::function<void(const QString&)>;
+
+void askForFolder(QWidget* parent, const QString& title, PathTaker take);
+void askForFileToSave(QWidget* parent, const QString& title, const QString& name, const QStringList& filters,
+                      PathTaker take);
+/// `take` gets the folder of the new clone.
+void askToClone(QWidget* parent, PathTaker take);
+void askForImage(QWidget* parent, PathTaker take);
+
+void askToPromote(QWidget* parent, Session& session, const Chosen& chosen);
+void askAboutRollback(QWidget* parent, Session& session, const RollbackOptions& options, const Rollback& rollback);
+/// With `locking`, it starts with the lock ticked and asks for the reason.
+void askForPolicies(QWidget* parent, Session& session, const Chosen& chosen, bool locking);
+void askForTrust(QWidget* parent, Session& session);
+void askToSignIn(QWidget* parent, Session& session, const ImageRef& image);
+void askForContexts(QWidget* parent, Session& session);
+
+void showPreferences(QWidget* parent, Preferences& preferences, RegistryPtr registry);
+void showPalette(QWidget* parent, const Actions& actions);
+void showKeys(QWidget* parent, const Actions& actions);
+void showAbout(QWidget* parent);
+
+} // namespace slipway::ui

@@ -1,0 +1,150 @@
+#include "base/text.h"
+#include "models/review_text.h"
+#include "pages/dialogs.h"
+#include "widgets/form_dialog.h"
+#include "widgets/list_view.h"
+
+#include <QCheckBox>
+#include <QPlainTextEdit>
+
+namespace slipway::ui {
+namespace {
+
+class ReleaseDialogs {
+    Q_DECLARE_TR_FUNCTIONS(ReleaseDialogs)
+};
+
+QCheckBox* addTick(FormDialog& dialog, const char* objectName, const QString& text, bool ticked) {
+    auto* box = new QCheckBox(Wording::label(text));
+    box->setObjectName(objectName);
+    box->setChecked(ticked);
+    dialog.form().addRow(box);
+    return box;
+}
+
+} // namespace
+
+void askForImage(QWidget* parent, PathTaker take) {
+    auto* dialog = new FormDialog(parent, "imageDialog", ReleaseDialogs::tr("Stage an Image"),
+                                  ReleaseDialogs::tr("Stages it for every container on the board that runs its "
+                                                     "repository. Filter the board first to narrow that."),
+                                  ReleaseDialogs::tr("Stage"));
+    auto* image = makeField("image", ReleaseDialogs::tr("Image"), "registry.example/shop/web:2.4.1");
+    dialog->form().addRow(ReleaseDialogs::tr("&Image"), image);
+    QObject::connect(dialog, &QDialog::accepted, parent, [image, take = std::move(take)] { take(image->text()); });
+    dialog->open();
+    image->setFocus();
+}
+
+void askToPromote(QWidget* parent, Session& session, const Chosen& chosen) {
+    auto* dialog = new FormDialog(
+        parent, "promoteDialog", ReleaseDialogs::tr("Promote"),
+        ReleaseDialogs::tr("Stages what one environment runs for another. The target's locks and policies hold."),
+        ReleaseDialogs::tr("Stage for Review"));
+    const BoardPtr board = session.clone().board();
+    QStringList names;
+    for (const auto& column : board->columns)
+        names << column.title;
+    const int columns = static_cast<int>(names.size());
+    for (const auto& column : board->columns) {
+        for (std::size_t i = 0; column.environments.size() > 1 && i < column.environments.size(); ++i)
+            names << Wording::line(column.environments[i]->name);
+    }
+    QComboBox* from = makeChoice("from", ReleaseDialogs::tr("From"));
+    QComboBox* to = makeChoice("to", ReleaseDialogs::tr("To"));
+    const int own = chosen.current ? board->columnOf(chosen.current.environment) : -1;
+    const int start = std::max(own >= 0 && own + 1 < columns ? own : columns - 2, 0);
+    setChoices(from, names);
+    setChoices(to, names);
+    from->setCurrentIndex(start);
+    to->setCurrentIndex(start + 1);
+    dialog->form().addRow(ReleaseDialogs::tr("&From"), from);
+    dialog->form().addRow(ReleaseDialogs::tr("&To"), to);
+
+    std::set<std::string> workloads;
+    for (const auto& key : chosen.workloads())
+        workloads.insert(key.workload);
+    QCheckBox* onlyChosen = addTick(*dialog, "onlySelected", ReleaseDialogs::tr("Only the selected workloads"), false);
+    onlyChosen->setEnabled(!workloads.empty());
+    for (QComboBox* choice : {from, to})
+        QObject::connect(choice, &QComboBox::currentIndexChanged, dialog,
+                         [=] { dialog->acceptButton().setEnabled(from->currentIndex() != to->currentIndex()); });
+    QObject::connect(dialog, &QDialog::accepted, &session, [=, &session] {
+        session.stagePromotion(from->currentText().toStdString(), to->currentText().toStdString(),
+                               onlyChosen->isChecked() ? std::vector(workloads.begin(), workloads.end())
+                                                       : std::vector<std::string>());
+    });
+    dialog->open();
+}
+
+void askAboutRollback(QWidget* parent, Session& session, const RollbackOptions& options, const Rollback& rollback) {
+    auto* dialog =
+        new FormDialog(parent, "rollbackDialog", ReleaseDialogs::tr("Roll Back"),
+                       ReleaseDialogs::tr("Stages the images that ran before %1: %2")
+                           .arg(Wording::shortCommit(rollback.undone.id), Wording::line(rollback.undone.subject)),
+                       ReleaseDialogs::tr("Stage for Review"));
+    QCheckBox* evenIfMoved = nullptr;
+    QCheckBox* lock = nullptr;
+    if (!rollback.movedSince.empty()) {
+        auto* moved =
+            new ListView("movedSince", ReleaseDialogs::tr("Containers that have moved again"), ListView::Lines::One);
+        moved->rows().setRows(rollback.movedSince.size(), [changes = rollback.movedSince](int row) -> ListRow {
+            const HistoryChange& change = changes[row];
+            return {"warning",
+                    Tone::Warning,
+                    ReviewText::ofTarget(change.key),
+                    {},
+                    Wording::line(change.key.environment),
+                    ReviewText::ofMove({}, change.from, change.to)};
+        });
+        moved->setFixedHeight(std::min<int>(std::ssize(rollback.movedSince), 6) * theme::rowHeight() + 2);
+        dialog->form().addRow(makeParagraph(ReleaseDialogs::tr("These have moved again since:")));
+        dialog->form().addRow(moved);
+        evenIfMoved = addTick(*dialog, "evenIfMoved",
+                              ReleaseDialogs::tr("Roll them back too, which undoes the later release"), false);
+    }
+    if (!rollback.automated.empty())
+        lock = addTick(*dialog, "lockAutomated",
+                       ReleaseDialogs::tr("Lock %1, or automation will move it forward again")
+                           .arg(rollback.automated.size() == 1 ? Wording::workloadName(rollback.automated[0].workload)
+                                                               : Wording::workloads(rollback.automated.size())),
+                       true);
+    QObject::connect(dialog, &QDialog::accepted, &session,
+                     [=, &session, answered = options, commit = rollback.undone.id]() mutable {
+                         answered.commit = commit;
+                         answered.evenIfMoved = evenIfMoved && evenIfMoved->isChecked();
+                         answered.lockAutomated = lock && lock->isChecked();
+                         session.stageRollback(answered, true);
+                     });
+    dialog->open();
+}
+
+void askForTrust(QWidget* parent, Session& session) {
+    auto* dialog = new FormDialog(
+        parent, "trustDialog", ReleaseDialogs::tr("Trust This Repository's Commands"),
+        ReleaseDialogs::tr(
+            "These would run on this computer with your rights, as would any script that they call. Trust is kept "
+            "outside of the repository, and lapses when the commands change."),
+        ReleaseDialogs::tr("Trust and Run"));
+    const InventoryPtr seen = session.clone().inventory();
+    QStringList commands;
+    for (const auto& command : seen->untrustedCommands) {
+        for (const auto line : split(command, '\n'))
+            commands << Wording::line(line);
+    }
+    auto* text = new QPlainTextEdit(commands.join('\n'));
+    text->setObjectName("commands");
+    text->setAccessibleName(ReleaseDialogs::tr("Commands"));
+    text->setReadOnly(true);
+    text->setTabChangesFocus(true);
+    text->setFont(theme::monospace());
+    dialog->form().addRow(text);
+    // Enter must not grant it.
+    dialog->acceptButton().setAutoDefault(false);
+    dialog->findChild<QPushButton*>("reject")->setDefault(true);
+    QObject::connect(dialog, &QDialog::accepted, &session, [&session, seen] { session.trust(seen); });
+    dialog->open();
+    text->setFocus();
+}
+
+} // namespace slipway::ui

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "state/history_feed.h"
+#include "state/session.h"
+#include "widgets/banner.h"
+#include "widgets/diff_view.h"
+#include "widgets/list_view.h"
+
+class QStackedWidget;
+
+namespace slipway::ui {
+
+/// The commits that moved an image or changed a policy, whoever made them.
+class HistoryPage : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit HistoryPage(Session& session);
+
+    DiffView& diff() const { return *m_diff; }
+    /// Keeps to these workloads; with none, shows everything again.
+    void showWorkloads(const std::vector<ContainerKey>& workloads);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    QWidget* makeFilterBar();
+    QWidget* makeDetails();
+    HistoryFilter filter() const;
+    void reload();
+    void wantRowsInView();
+    void showFeed();
+    void showEntry(int row);
+    void rollBack(bool onlyCurrentChange);
+
+    Session& m_session;
+    HistoryFeed m_feed;
+    std::vector<ContainerKey> m_workloads;
+    HistoryFeed::EntryPtr m_entry;
+    std::string m_sought;
+    bool m_outdated = true;
+    QComboBox* m_environment;
+    QPushButton* m_scope;
+    QLabel* m_progress;
+    QPushButton* m_stop;
+    Banner* m_banner;
+    QStackedWidget* m_stack;
+    EmptyState* m_empty;
+    ListView* m_commits;
+    ElidedLabel* m_subject;
+    ElidedLabel* m_byline;
+    ListView* m_changes;
+    DiffView* m_diff;
+    QPushButton* m_rollBack;
+    QPushButton* m_rollBackOne;
+    Job m_diffing;
+};
+
+} // namespace slipway::ui

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "pages/actions.h"
+#include "state/session.h"
+
+#include <QMainWindow>
+
+class QStackedWidget;
+
+namespace slipway::ui {
+
+class RepositoryPage;
+class WelcomePage;
+
+struct WindowOptions {
+    std::vector<std::string> mirrors; ///< Each as `HOST=URL`.
+    bool offline = false;
+};
+
+/// The welcome page, or one open repository.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    explicit MainWindow(WindowOptions options = {});
+    ~MainWindow() override;
+
+    /// `path` narrows what is read to a folder below `directory`.
+    void openRepository(const QString& directory, const QString& path = {});
+    void openDemo();
+    void closeRepository();
+
+    /// Null on the welcome page.
+    Session* session() const { return m_session.get(); }
+    Preferences& preferences() { return m_preferences; }
+    QAction* action(Act act) const { return m_actions[act]; }
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    void connectActions();
+    void open(const QString& what, std::function<Result<Opened>()> work, std::optional<RecentRepository> recent);
+    void showRepository(Opened opened);
+    void tell(const Notice& notice);
+    /// Whether a commit or a push is under way. If so, `then` is called when that has ended well.
+    bool deferWhileWriting(const std::function<void()>& then);
+
+    WindowOptions m_options;
+    Preferences m_preferences;
+    Actions m_actions;
+    std::unique_ptr<Session> m_session;
+    QStackedWidget* m_stack;
+    WelcomePage* m_welcome;
+    RepositoryPage* m_page = nullptr;
+    std::function<void()> m_deferred;
+    Job m_opening;
+};
+
+} // namespace slipway::ui

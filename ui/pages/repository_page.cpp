@@ -1,0 +1,283 @@
+#include "pages/repository_page.h"
+
+#include "base/text.h"
+#include "pages/activity_bar.h"
+#include "pages/dialogs.h"
+#include "pages/repository_bar.h"
+#include "release/updates_policy.h"
+#include "state/editor.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QDesktopServices>
+#include <QStackedWidget>
+#include <QTabBar>
+
+namespace slipway::ui {
+
+RepositoryPage::RepositoryPage(Session& session, const Actions& actions)
+    : m_session(session), m_actions(actions), m_tabs(new QTabBar), m_pages(new QStackedWidget),
+      m_condition(new Banner("condition", Banner::Kind::Lasting)),
+      m_notice(new Banner("notice", Banner::Kind::Dismissible)),
+      m_rollout(new Banner("rollout", Banner::Kind::Dismissible)), m_workloads(new WorkloadsPage(session, actions)),
+      m_history(new HistoryPage(session)), m_problems(new ProblemsPage(session)) {
+    m_tabs->setObjectName("pages");
+    m_tabs->setAccessibleName(tr("Pages"));
+    m_tabs->setUsesScrollButtons(false);
+    m_tabs->setFocusPolicy(Qt::TabFocus);
+    for (const auto& [act, page] : std::initializer_list<std::pair<Act, QWidget*>>{
+             {Act::Workloads, m_workloads}, {Act::History, m_history}, {Act::Problems, m_problems}}) {
+        m_tabs->addTab(actions[act]->iconText());
+        m_pages->addWidget(page);
+        actions.handle(act, this, [this, shown = page] { showPage(shown); });
+    }
+    connect(m_tabs, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
+    // Notices come and go below the pages, so that nothing moves under the pointer.
+    stackInto(this,
+              {new RepositoryBar(session, actions, m_tabs), m_condition, m_pages, m_rollout, m_notice,
+               new ActivityBar(session)},
+              m_pages);
+    connectViews();
+    connectSelection();
+    connectRelease();
+    connectSession();
+    enableActions();
+    QStringList repairs;
+    for (const auto& repair : session.clone().project()->notices())
+        repairs << Wording::problem(repair);
+    tell({Tone::Warning, repairs.join('\n')});
+}
+
+void RepositoryPage::connectViews() {
+    const auto showDiffs = [this](bool sideBySide) {
+        m_workloads->reviewPanel().diff().setSideBySide(sideBySide);
+        m_history->diff().setSideBySide(sideBySide);
+    };
+    m_actions[Act::SideBySide]->setChecked(m_session.preferences()->sideBySide);
+    showDiffs(m_session.preferences()->sideBySide);
+    m_actions.handle(Act::SideBySide, this, [this, showDiffs](bool on) {
+        showDiffs(on);
+        m_session.preferences().change([on](PreferenceValues& values) { values.sideBySide = on; });
+    });
+    for (const auto& [act, direction] : {std::pair(Act::NextChange, 1), std::pair(Act::PreviousChange, -1)}) {
+        m_actions.handle(act, this, [this, step = direction] {
+            if (DiffView* diff = visibleDiff())
+                diff->step(step);
+        });
+    }
+    m_actions.handle(Act::Filter, this, [this] {
+        showPage(m_workloads);
+        m_workloads->focusFilter();
+    });
+    m_actions.handle(Act::Review, this, [this] { m_tabs->setCurrentIndex(0); });
+    m_actions.handle(Act::SaveProblems, this, [this] { m_problems->save(); });
+
+    ContainerPanel& container = m_workloads->containerPanel();
+    const auto signIn = [this](const ImageRef& image) { askToSignIn(this, m_session, image); };
+    const auto openLink = [this](const QUrl& url) {
+        if (!QDesktopServices::openUrl(url))
+            tell({Tone::Warning, tr("No browser could be started for %1").arg(url.toString(QUrl::FullyEncoded))});
+    };
+    connect(&container, &ContainerPanel::openRequested, this, &RepositoryPage::openPlace);
+    connect(&m_workloads->reviewPanel().diff(), &DiffView::openRequested, this, &RepositoryPage::openPlace);
+    connect(&m_history->diff(), &DiffView::openRequested, this, &RepositoryPage::openPlace);
+    connect(m_problems, &ProblemsPage::openRequested, this, &RepositoryPage::openPlace);
+    connect(&container.tags(), &TagPanel::signInRequested, this, signIn);
+    connect(&m_workloads->reviewPanel(), &ReviewPanel::signInRequested, this, signIn);
+    connect(&container.tags(), &TagPanel::linkRequested, this, openLink);
+    connect(&m_session.publisher(), &Publisher::linkRequested, this, openLink);
+    connect(m_workloads, &WorkloadsPage::chosenChanged, this, &RepositoryPage::enableActions);
+    connect(m_pages, &QStackedWidget::currentChanged, this, &RepositoryPage::enableActions);
+}
+
+void RepositoryPage::connectSelection() {
+    m_actions.handle(Act::Tags, this, [this] { m_workloads->containerPanel().showTags(); });
+    m_actions.handle(Act::Explain, this, [this] { m_workloads->containerPanel().showOrigin(); });
+    m_actions.handle(Act::StageSelected, this, [this] { m_session.stageUpdates(chosen().all, false); });
+    m_actions.handle(Act::Unstage, this, [this] { m_session.staging().unstage(chosen().all); });
+    m_actions.handle(Act::PromoteSelected, this, [this] { promoteChosen(); });
+    m_actions.handle(Act::RollBackSelected, this,
+                     [this] { m_session.stageRollback({.filter = filterFor(chosen().workloads())}); });
+    m_actions.handle(Act::Policies, this, [this] { askForPolicies(this, m_session, chosen(), false); });
+    m_actions.handle(Act::Lock, this, [this] {
+        if (chosen().current.workload->locked())
+            m_session.stagePolicy(chosen().workloads(), {.locked = false});
+        else
+            askForPolicies(this, m_session, chosen(), true);
+    });
+    m_actions.handle(Act::Automate, this, [this] {
+        m_session.stagePolicy(chosen().workloads(), {.automated = !chosen().current.workload->automated()});
+    });
+    m_actions.handle(Act::WorkloadHistory, this, [this] {
+        m_history->showWorkloads(chosen().workloads());
+        showPage(m_history);
+    });
+    m_actions.handle(Act::OpenInEditor, this, [this] { openPlace(chosen().current.container->source); });
+    m_actions.handle(Act::SignIn, this, [this] { askToSignIn(this, m_session, chosen().current.container->image); });
+    m_actions.handle(Act::CopyImage, this, [this] { copy(); });
+}
+
+void RepositoryPage::connectRelease() {
+    const auto stageImage = [this](const QString& reference) {
+        m_session.stageImage(reference, m_workloads->model().shownContainers());
+    };
+    connect(&m_workloads->containerPanel().tags(), &TagPanel::imageEntered, this, stageImage);
+    m_actions.handle(Act::PasteImage, this, [stageImage] { stageImage(QGuiApplication::clipboard()->text()); });
+    m_actions.handle(Act::StageImage, this, [this, stageImage] { askForImage(this, stageImage); });
+    m_actions.handle(Act::StageAll, this,
+                     [this] { m_session.stageUpdates(m_workloads->model().shownContainers(), false); });
+    m_actions.handle(Act::StageAutomated, this,
+                     [this] { m_session.stageUpdates(m_workloads->model().shownContainers(), true); });
+    m_actions.handle(Act::Promote, this, [this] { askToPromote(this, m_session, chosen()); });
+    m_actions.handle(Act::RollBack, this, [this] { m_session.stageRollback({}); });
+    m_actions.handle(Act::Undo, this, [this] { m_session.staging().undo(); });
+    m_actions.handle(Act::Redo, this, [this] { m_session.staging().redo(); });
+    m_actions.handle(Act::Refresh, this, [this] { m_session.refresh(); });
+    m_actions.handle(Act::Clusters, this, [this] { askForContexts(this, m_session); });
+    m_actions.handle(Act::Trust, this, [this] { askForTrust(this, m_session); });
+}
+
+void RepositoryPage::connectSession() {
+    const Clone& clone = m_session.clone();
+    connect(&m_session, &Session::told, m_notice, &Banner::tell);
+    connect(&m_session.clusters(), &Clusters::rolloutChanged, m_rollout, &Banner::tell);
+    connect(&m_session, &Session::staged, this, [this] { m_tabs->setCurrentIndex(0); });
+    connect(&m_session, &Session::rollbackNeedsAnswer, this,
+            [this](const RollbackOptions& options, const Rollback& rollback) {
+                askAboutRollback(this, m_session, options, rollback);
+            });
+    connect(&m_session.staging(), &Staging::changed, this, &RepositoryPage::enableActions);
+    connect(&clone, &Clone::boardChanged, this, &RepositoryPage::enableActions);
+    connect(&clone, &Clone::boardChanged, this, &RepositoryPage::showCondition);
+    connect(&clone, &Clone::statusChanged, this, &RepositoryPage::showCondition);
+    connect(&clone, &Clone::problemsChanged, this, [this, &clone] {
+        const auto count = clone.problems().size();
+        m_tabs->setTabText(m_pages->indexOf(m_problems), count == 0 ? tr("Problems") : tr("Problems (%1)").arg(count));
+    });
+}
+
+void RepositoryPage::enableActions() {
+    const BoardPtr& board = m_session.clone().board();
+    const ContainerRef current = m_pages->currentWidget() == m_workloads ? chosen().current : ContainerRef();
+    for (const Act act : {Act::Tags, Act::Explain, Act::StageSelected, Act::RollBackSelected, Act::Policies, Act::Lock,
+                          Act::Automate, Act::WorkloadHistory, Act::OpenInEditor, Act::SignIn})
+        m_actions[act]->setEnabled(static_cast<bool>(current));
+    for (const Act act :
+         {Act::StageAll, Act::StageAutomated, Act::StageImage, Act::PasteImage, Act::RollBack, Act::Clusters})
+        m_actions[act]->setEnabled(board && board->containerCount > 0);
+    const Environment* next = current ? nextEnvironment() : nullptr;
+    m_actions[Act::PromoteSelected]->setEnabled(next != nullptr);
+    m_actions[Act::PromoteSelected]->setText(next ? tr("&Promote to %1").arg(Wording::label(Wording::line(next->name)))
+                                                  : tr("&Promote to the Next Environment"));
+    m_actions[Act::Promote]->setEnabled(board && board->columns.size() > 1);
+    m_actions[Act::Lock]->setText(current && current.workload->locked() ? tr("Un&lock") : tr("&Lock…"));
+    m_actions[Act::Automate]->setText(current && current.workload->automated() ? tr("Stop &Automation")
+                                                                               : tr("&Automate"));
+    m_actions[Act::Unstage]->setEnabled(current && !m_session.staging().draft()->isEmpty());
+    m_actions[Act::Undo]->setEnabled(m_session.staging().canUndo());
+    m_actions[Act::Redo]->setEnabled(m_session.staging().canRedo());
+    m_actions[Act::Trust]->setEnabled(board && !board->inventory->untrustedCommands.empty());
+}
+
+void RepositoryPage::showCondition() {
+    const Clone& clone = m_session.clone();
+    Notice notice{Tone::Warning};
+    QStringList lines;
+    const auto offer = [&](const QString& text, Act act) {
+        notice.offers.append({text, [this, act] { m_actions[act]->trigger(); }});
+    };
+    if (clone.failure() && clone.board()) {
+        lines << tr("The board shows an earlier commit. %1").arg(Wording::problem(*clone.failure()));
+        offer(tr("Retry"), Act::Refresh);
+    }
+    if (clone.status().obstacle && clone.board())
+        lines << Wording::problem(*clone.status().obstacle);
+    if (clone.board() && clone.board()->containerCount > 0 && !clone.inventory()->untrustedCommands.empty()) {
+        lines << tr("The repository has commands that have not run, so workloads or checks may be missing.");
+        offer(tr("Review the Commands…"), Act::Trust);
+    }
+    if (!clone.editedManifests().empty())
+        lines << tr("The board shows the last commit, without the uncommitted edits to %1.")
+                     .arg(Wording::line(listed(clone.editedManifests(), 3)));
+    notice.text = lines.join('\n');
+    m_condition->tell(notice);
+}
+
+void RepositoryPage::showPage(QWidget* page) {
+    m_tabs->setCurrentIndex(m_pages->indexOf(page));
+    if (page == m_workloads)
+        m_workloads->focusBoard();
+    else
+        page->setFocus();
+}
+
+DiffView* RepositoryPage::visibleDiff() const {
+    for (DiffView* diff : findChildren<DiffView*>()) {
+        if (diff->isVisible())
+            return diff;
+    }
+    return nullptr;
+}
+
+void RepositoryPage::copy() {
+    const auto* list = qobject_cast<RowView*>(QApplication::focusWidget());
+    const auto* label = qobject_cast<QLabel*>(QApplication::focusWidget());
+    QStringList lines;
+    if (const DiffView* diff = visibleDiff(); diff && diff->isAncestorOf(list)) {
+        lines << diff->selectedText();
+    } else if (list) {
+        lines << list->currentIndex().data().toString();
+    } else if (label) {
+        lines << label->selectedText();
+    } else {
+        for (const auto& ref : chosen().all)
+            lines << toQt(ref.container->image.text());
+        lines.removeDuplicates();
+    }
+    if (const QString text = lines.join('\n'); !text.isEmpty())
+        QGuiApplication::clipboard()->setText(text);
+}
+
+const Environment* RepositoryPage::nextEnvironment() const {
+    const ContainerRef& current = chosen().current;
+    if (const BoardGroup* group = chosen().board->groupOf(current.container->image)) {
+        for (const auto& line : group->lines) {
+            const auto own = std::find_if(line.cells.begin(), line.cells.end(), [&](const BoardCell& cell) {
+                return cell.ref.container == current.container;
+            });
+            if (own != line.cells.end())
+                return std::next(own) == line.cells.end() ? nullptr : std::next(own)->ref.environment;
+        }
+    }
+    return nullptr;
+}
+
+void RepositoryPage::promoteChosen() {
+    const Board& board = *chosen().board;
+    const Environment* from = chosen().current.environment;
+    const Environment* to = nextEnvironment();
+    const BoardColumn& source = board.columns[board.columnOf(from)];
+    std::vector<std::string> workloads;
+    bool spansEnvironments = false;
+    for (const auto& key : chosen().workloads()) {
+        if (std::any_of(source.environments.begin(), source.environments.end(),
+                        [&](const Environment* each) { return each->name == key.environment; })) {
+            workloads.push_back(key.workload);
+            spansEnvironments = spansEnvironments || key.environment != from->name;
+        }
+    }
+    if (spansEnvironments)
+        m_session.stagePromotion(source.title.toStdString(), board.columns[board.columnOf(to)].title.toStdString(),
+                                 workloads);
+    else
+        m_session.stagePromotion(from->name, to->name, workloads);
+}
+
+void RepositoryPage::openPlace(const Location& place) {
+    if (const auto opened = openInEditor(m_session.preferences()->editor, m_session.clone().root(), place); !opened)
+        tell({Tone::Warning, Wording::problem(opened.error()), {{tr("Preferences…"), [this] {
+                                                                     m_actions[Act::Preferences]->trigger();
+                                                                 }}}});
+}
+
+} // namespace slipway::ui

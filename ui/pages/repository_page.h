@@ -1,0 +1,48 @@
+#pragma once
+
+#include "pages/history_page.h"
+#include "pages/problems_page.h"
+#include "pages/workloads_page.h"
+
+class QTabBar;
+
+namespace slipway::ui {
+
+/// Everything that the window shows of an open repository. The session must outlive it.
+class RepositoryPage : public QWidget {
+    Q_OBJECT
+
+public:
+    RepositoryPage(Session& session, const Actions& actions);
+
+    void tell(const Notice& notice) { m_notice->tell(notice); }
+
+private:
+    void connectViews();
+    void connectSelection();
+    void connectRelease();
+    void connectSession();
+    void enableActions();
+    void showCondition();
+    void showPage(QWidget* page);
+    void copy();
+    void promoteChosen();
+    void openPlace(const Location& place);
+    DiffView* visibleDiff() const;
+    const Chosen& chosen() const { return m_workloads->chosen(); }
+    /// The environment after the chosen container's that has the same workload.
+    const Environment* nextEnvironment() const;
+
+    Session& m_session;
+    const Actions& m_actions;
+    QTabBar* m_tabs;
+    QStackedWidget* m_pages;
+    Banner* m_condition;
+    Banner* m_notice;
+    Banner* m_rollout;
+    WorkloadsPage* m_workloads;
+    HistoryPage* m_history;
+    ProblemsPage* m_problems;
+};
+
+} // namespace slipway::ui

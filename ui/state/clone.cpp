@@ -1,0 +1,176 @@
+#include "state/clone.h"
+
+#include "base/paths.h"
+#include "base/text.h"
+#include "release/lint.h"
+
+#include <QFileInfo>
+#include <QGuiApplication>
+
+namespace slipway::ui {
+namespace {
+
+struct BoardReading {
+    std::optional<git::Head> head;
+    Result<BoardPtr> board; ///< Null if HEAD has not moved.
+};
+
+struct StatusReading {
+    git::CloneStatus status;
+    std::vector<std::string> editedManifests;
+    std::string stamp; ///< Differs whenever anything above, or an edited manifest, does.
+    std::vector<std::string> watched;
+};
+
+bool mayBeManifest(std::string_view path) {
+    const std::string name = lowercase(paths::name(path));
+    return name == "kustomization" ||
+           isOneOf(std::string_view(name).substr(name.rfind('.') + 1), {"yaml", "yml", "json", "tpl", "env"});
+}
+
+Result<StatusReading> readCloneStatus(const git::Repository& repository, const Cancel& cancel) {
+    auto status = git::readStatus(repository, cancel);
+    SLIPWAY_CHECK(status);
+    StatusReading reading{std::move(*status)};
+    const auto& now = reading.status;
+    reading.stamp = join({now.head.branch, now.head.commit, now.upstream, std::to_string(now.ahead),
+                          std::to_string(now.behind), std::to_string(now.lastFetch.value_or(0)),
+                          now.hasRemote ? "remote" : "", now.obstacle ? now.obstacle->message : ""},
+                         "\n");
+    for (const auto& path : now.uncommitted) {
+        reading.stamp += path;
+        if (!mayBeManifest(path))
+            continue;
+        reading.editedManifests.push_back(path);
+        const QFileInfo file(toQt(repository.root() + '/' + path));
+        reading.stamp += std::to_string(file.lastModified().toMSecsSinceEpoch()) + ' ' + std::to_string(file.size());
+    }
+    reading.watched = git::pathsToWatch(repository);
+    return reading;
+}
+
+} // namespace
+
+Clone::Clone(ProjectPtr project) : m_project(std::move(project)) {
+    using namespace std::chrono_literals;
+    m_settle.setSingleShot(true);
+    m_settle.setInterval(10ms);
+    connect(&m_settle, &QTimer::timeout, this, &Clone::refresh);
+    connect(&m_watcher, &QFileSystemWatcher::fileChanged, &m_settle, qOverload<>(&QTimer::start));
+    connect(&m_watcher, &QFileSystemWatcher::directoryChanged, &m_settle, qOverload<>(&QTimer::start));
+    // A working tree is too large to watch, and some file systems tell nothing.
+    const auto refreshIfActive = [this] {
+        if (QGuiApplication::applicationState() == Qt::ApplicationActive)
+            refresh();
+    };
+    connect(&m_poll, &QTimer::timeout, this, refreshIfActive);
+    connect(qGuiApp, &QGuiApplication::applicationStateChanged, this, refreshIfActive);
+    connect(&m_reading, &Job::runningChanged, this, &Clone::readingChanged);
+    m_poll.start(5s);
+    watch(git::pathsToWatch(m_project->repository()));
+    refresh();
+}
+
+Clone::~Clone() {
+    retire(std::move(m_board));
+    retire(std::move(m_project));
+}
+
+bool Clone::isEdited(const std::string& path) const {
+    return std::binary_search(m_editedManifests.begin(), m_editedManifests.end(), path);
+}
+
+void Clone::reread() {
+    m_head.reset();
+    m_reading.cancel();
+    refresh();
+}
+
+void Clone::cancelReading() {
+    m_reading.interrupt();
+}
+
+void Clone::refresh() {
+    m_readAgain = m_reading.isRunning();
+    if (m_readAgain)
+        return;
+    m_reading.start(
+        [project = m_project, known = m_head](const Cancel& cancel) -> BoardReading {
+            const auto head = project->repository().head();
+            if (!head)
+                return {std::nullopt, fail(head.error())};
+            if (*head == known)
+                return {known, BoardPtr()};
+            return {*head, project->readHead(cancel).map(&Board::of)};
+        },
+        [this](BoardReading reading) {
+            m_head = reading.head;
+            if (!reading.board) {
+                m_failure = reading.board.error();
+                emit boardChanged();
+                readProblems();
+            } else if (*reading.board) {
+                m_failure.reset();
+                BoardPtr old = std::exchange(m_board, std::move(*reading.board));
+                emit boardChanged();
+                retire(std::move(old));
+                readProblems();
+            }
+            // The status comes second, so that the board has every core to itself.
+            readStatus();
+            if (m_readAgain)
+                refresh();
+        });
+}
+
+void Clone::readStatus() {
+    m_checkAgain = m_checking.isRunning();
+    if (m_checkAgain)
+        return;
+    m_checking.start(
+        [project = m_project](const Cancel& cancel) { return readCloneStatus(project->repository(), cancel); },
+        [this](Result<StatusReading> reading) {
+            if (!reading) {
+                reading = StatusReading{
+                    {.head = m_head.value_or(git::Head()), .obstacle = reading.error()}, {}, reading.error().message};
+            }
+            watch(reading->watched);
+            if (std::exchange(m_statusStamp, reading->stamp) != reading->stamp) {
+                const bool edited = !m_editedManifests.empty() || !reading->editedManifests.empty();
+                m_status = std::move(reading->status);
+                m_editedManifests = std::move(reading->editedManifests);
+                emit statusChanged();
+                if (edited)
+                    readProblems();
+            }
+            if (m_checkAgain)
+                readStatus();
+        });
+}
+
+void Clone::readProblems() {
+    const bool headWillDo = m_editedManifests.empty() && !m_failure;
+    m_linting.start(
+        [project = m_project, head = headWillDo ? inventory() : nullptr](const Cancel& cancel) {
+            const auto inventory = head ? Result<InventoryPtr>(head) : project->readWorkingTree(cancel);
+            if (inventory)
+                return std::pair(lint(**inventory), (*inventory)->snapshot);
+            return std::pair(std::vector{inventory.error()},
+                             git::workingTree(project->repository(), cancel).value_or(nullptr));
+        },
+        [this](std::pair<std::vector<Diagnostic>, SnapshotPtr> found) {
+            m_problems = std::move(found.first);
+            retire(std::exchange(m_problemFiles, std::move(found.second)));
+            emit problemsChanged();
+        });
+}
+
+void Clone::watch(const std::vector<std::string>& paths) {
+    const QStringList watched = m_watcher.files() + m_watcher.directories();
+    for (const auto& path : paths) {
+        if (!watched.contains(toQt(path)) && QFileInfo::exists(toQt(path)))
+            m_watcher.addPath(toQt(path));
+    }
+}
+
+} // namespace slipway::ui

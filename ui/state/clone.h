@@ -1,0 +1,75 @@
+#pragma once
+
+#include "git/status.h"
+#include "release/project.h"
+#include "state/board.h"
+#include "state/job.h"
+
+#include <QFileSystemWatcher>
+#include <QTimer>
+
+namespace slipway::ui {
+
+using ProjectPtr = std::shared_ptr<const Project>;
+
+/// An opened clone as it is now. It notices commits, pulls, branch switches and edits that are made elsewhere.
+class Clone : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Clone(ProjectPtr project);
+    ~Clone() override;
+
+    const ProjectPtr& project() const { return m_project; }
+    const std::string& root() const { return m_project->repository().root(); }
+    /// Of the latest commit that could be read; null before the first.
+    const BoardPtr& board() const { return m_board; }
+    InventoryPtr inventory() const { return m_board ? m_board->inventory : nullptr; }
+    /// Why HEAD could not be read.
+    const std::optional<Diagnostic>& failure() const { return m_failure; }
+    const git::CloneStatus& status() const { return m_status; }
+    /// The uncommitted files that may bear on the board, sorted.
+    const std::vector<std::string>& editedManifests() const { return m_editedManifests; }
+    bool isEdited(const std::string& path) const;
+    /// Of the working tree, like `slipctl lint`, so that they match what an editor shows.
+    const std::vector<Diagnostic>& problems() const { return m_problems; }
+    const SnapshotPtr& problemFiles() const { return m_problemFiles; }
+    bool isReading() const { return m_reading.isRunning(); }
+
+    /// Reads the status, and HEAD if that has moved.
+    void refresh();
+    /// Reads HEAD even if it has not moved.
+    void reread();
+    void cancelReading();
+
+signals:
+    void boardChanged();
+    void statusChanged();
+    void problemsChanged();
+    void readingChanged();
+
+private:
+    void readStatus();
+    void readProblems();
+    void watch(const std::vector<std::string>& paths);
+
+    ProjectPtr m_project;
+    BoardPtr m_board;
+    std::optional<git::Head> m_head; ///< What the board, or the failure, is of.
+    std::optional<Diagnostic> m_failure;
+    git::CloneStatus m_status;
+    std::vector<std::string> m_editedManifests;
+    std::string m_statusStamp;
+    std::vector<Diagnostic> m_problems;
+    SnapshotPtr m_problemFiles;
+    QFileSystemWatcher m_watcher;
+    QTimer m_settle;
+    QTimer m_poll;
+    Job m_reading;
+    Job m_checking;
+    Job m_linting;
+    bool m_readAgain = false;
+    bool m_checkAgain = false;
+};
+
+} // namespace slipway::ui

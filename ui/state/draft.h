@@ -1,0 +1,45 @@
+#pragma once
+
+#include "release/request.h"
+
+#include <QJsonObject>
+
+#include <set>
+
+namespace slipway::ui {
+
+/// Names one row of a release: a container's image, or a workload's policy.
+struct ChangeKey {
+    ContainerKey target;
+    std::string policy;
+
+    auto operator<=>(const ChangeKey&) const = default;
+};
+
+/// What the user has staged. It never changes once it is shared, so undoing is going back to an earlier one.
+struct Draft {
+    Request request;    ///< Its images are sorted by key.
+    std::string source; ///< As in MessageOptions.
+    std::set<ChangeKey> unticked;
+    /// The image that each container ran when it was staged.
+    std::map<ContainerKey, std::string> stagedOn;
+    /// What was staged before a rollback took its place. It returns once that is committed or discarded.
+    std::shared_ptr<const Draft> setAside;
+
+    bool isEmpty() const { return request.images.empty() && request.policies.empty() && request.decided.empty(); }
+    /// The ticked wish for a container.
+    const ImageWish* wishFor(const ContainerKey& key) const;
+    /// Takes in a request, which wins where both name the same thing.
+    void merge(Request added, const Inventory& inventory, const std::string& addedSource = {});
+    void remove(const std::set<ChangeKey>& keys);
+    /// The ticked part. It warns of a container that somebody has moved since it was staged, and refuses one that
+    /// runs another repository by now.
+    Request ticked(const Inventory& inventory) const;
+
+    QJsonObject toJson() const;
+    static Draft fromJson(const QJsonObject& json);
+};
+
+using DraftPtr = std::shared_ptr<const Draft>;
+
+} // namespace slipway::ui

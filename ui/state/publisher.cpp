@@ -1,0 +1,250 @@
+#include "state/publisher.h"
+
+#include "base/text.h"
+#include "cluster/watch.h"
+#include "git/remote.h"
+#include "state/wording.h"
+
+#include <QPointer>
+#include <QUrl>
+
+namespace slipway::ui {
+
+Publisher::Publisher(Clone& clone, Staging& staging, Review& review, Preferences& preferences, RegistryPtr registry)
+    : m_clone(clone), m_staging(staging), m_review(review), m_preferences(preferences),
+      m_registry(std::move(registry)) {
+    using namespace std::chrono_literals;
+    connect(&m_work, &Job::runningChanged, this, &Publisher::changed);
+    connect(&review, &Review::changed, this, &Publisher::continueRelease);
+    connect(&m_fetchTimer, &QTimer::timeout, this, [this] {
+        m_fetchTimer.setInterval(5min);
+        fetchUnasked();
+    });
+    m_fetchTimer.start(2s);
+}
+
+QString Publisher::whyNotRelease() const {
+    using Phase = Review::Phase;
+    const auto& content = m_review.content();
+    if (isBusy())
+        return m_activity + u'…';
+    if (m_review.phase() == Phase::Empty)
+        return tr("Nothing is staged");
+    if (m_clone.failure())
+        return tr("The latest commit cannot be read");
+    if (m_review.phase() == Phase::Planning)
+        return tr("Planning…");
+    if (m_review.phase() == Phase::Checking)
+        return tr("Checking the tags…");
+    if (const auto obstacle = m_review.obstacle())
+        return Wording::sentence(obstacle->message);
+    if (!content->refusals.empty())
+        return tr("A refused change stops the release");
+    return m_review.phase() == Phase::Stopped ? tr("Nothing would change") : QString();
+}
+
+void Publisher::release() {
+    if (!whyNotRelease().isEmpty())
+        return;
+    m_awaited = m_review.content();
+    m_activity = tr("Waiting for the proof");
+    emit changed();
+    continueRelease();
+}
+
+void Publisher::continueRelease() {
+    if (!m_awaited || m_review.phase() == Review::Phase::Proving)
+        return;
+    const auto clicked = std::exchange(m_awaited, nullptr);
+    const auto& now = m_review.content();
+    if (m_review.phase() == Review::Phase::Proven && now->diff == clicked->diff &&
+        std::is_permutation(now->sideEffects.begin(), now->sideEffects.end(), clicked->sideEffects.begin(),
+                            clicked->sideEffects.end())) {
+        commit();
+        return;
+    }
+    if (m_review.phase() != Review::Phase::Stopped)
+        emit told(
+            {Tone::Warning, tr("Nothing was committed: the release changed after you clicked. Review it again.")});
+    emit changed();
+}
+
+void Publisher::commit() {
+    const auto proof = m_review.proof();
+    DeliveryOptions options = m_review.deliveryOptions();
+    options.progress = progressRelay();
+    if (options.push)
+        noteContact();
+    begin(tr("Committing"));
+    m_work.start(
+        [project = m_clone.project(), proof, options](const Cancel& cancel) mutable {
+            options.commit.run.cancel = cancel;
+            return std::pair(deliver(*project, *proof, options), cluster::releasedContainers(proof->plan()));
+        },
+        [this, after = proof->after(), content = m_review.content(),
+         branch = options.commit.newBranch](std::pair<Result<Delivery>, std::vector<ContainerKey>> result) {
+            const auto& delivery = result.first;
+            m_clone.refresh();
+            if (!delivery) {
+                reportFailure(tr("Nothing was committed."), delivery.error());
+                return;
+            }
+            const bool movesImages =
+                content->containers > 0 && content->plan->request.action != Request::Action::Rollback;
+            m_latest = Released{delivery->commit.id, branch, after, std::move(result.second), movesImages};
+            m_staging.finish(content->draft);
+            report(*delivery, true);
+        });
+}
+
+void Publisher::push(const std::string& branch) {
+    if (isBusy())
+        return;
+    DeliveryOptions options{.progress = progressRelay()};
+    options.commit.newBranch = branch;
+    noteContact();
+    begin(tr("Pushing"));
+    m_work.start(
+        [project = m_clone.project(), options](const Cancel& cancel) mutable {
+            options.commit.run.cancel = cancel;
+            return pushBranch(*project, options);
+        },
+        [this, branch](const Result<Delivery>& delivery) {
+            m_clone.refresh();
+            if (m_latest && m_latest->newBranch != branch)
+                m_latest.reset();
+            if (delivery)
+                report(*delivery, false);
+            else
+                reportFailure(tr("Nothing was pushed."), delivery.error(), [this, branch] { push(branch); });
+        });
+}
+
+void Publisher::report(const Delivery& delivery, bool committedNow) {
+    const Committed& commit = delivery.commit;
+    const QString id = Wording::shortCommit(commit.id);
+    const QString subject = Wording::line(commit.message.substr(0, commit.message.find('\n')));
+    const QString remote = Wording::line(delivery.pushedTo);
+    const std::string newBranch = m_latest ? m_latest->newBranch : "";
+    Notice notice{delivery.pushFailure ? Tone::Warning : Tone::Ok};
+    if (!committedNow)
+        notice.text = delivery.pushFailure ? tr("Nothing was pushed.") : tr("Pushed to %1.").arg(remote);
+    else if (remote.isEmpty())
+        notice.text = tr("Committed %1 on %2: %3").arg(id, Wording::line(commit.branch), subject);
+    else
+        notice.text = tr("Committed %1 and pushed it to %2: %3").arg(id, remote, subject);
+    for (const auto& note : commit.notes)
+        notice.text += '\n' + Wording::sentence(note);
+    if (delivery.pushFailure)
+        notice.text += '\n' + Wording::problem(*delivery.pushFailure);
+
+    if (remote.isEmpty() && m_clone.status().hasRemote)
+        notice.offers.append(
+            {delivery.pushFailure ? tr("Push Again") : tr("Push"), [this, newBranch] { push(newBranch); }});
+    if (!delivery.pullRequestUrl.empty()) {
+        const QUrl url = QUrl::fromEncoded(QByteArray::fromStdString(delivery.pullRequestUrl));
+        notice.offers.append({tr("Open Pull Request"), [this, url] { emit linkRequested(url); }});
+        emit linkRequested(url);
+    }
+    // A push that had to plan again has replaced the commit.
+    if (m_latest && !committedNow && !commit.id.empty() && commit.id != m_latest->commit &&
+        !m_clone.status().head.commit.empty() && m_clone.status().head.commit == m_latest->commit)
+        m_latest->commit = commit.id;
+    if (m_latest && newBranch.empty() && m_latest->movesImages)
+        notice.offers.append({tr("Roll Back"), [this, undone = m_latest->commit] { emit rollbackRequested(undone); }});
+    emit told(notice);
+    if (m_latest && newBranch.empty() && (!remote.isEmpty() || !m_clone.status().hasRemote)) {
+        emit published(*m_latest);
+        retire(std::move(m_latest->after));
+        m_latest.reset();
+    }
+}
+
+void Publisher::reportFailure(const QString& what, const Diagnostic& cause, std::function<void()> retry) {
+    Notice notice{cause.code == "cancelled" ? Tone::Accent : Tone::Danger, what + ' ' + Wording::problem(cause)};
+    if (retry)
+        notice.offers.append({tr("Retry"), std::move(retry)});
+    emit told(notice);
+}
+
+void Publisher::fetch() {
+    if (isBusy())
+        return;
+    noteContact();
+    begin(tr("Fetching"));
+    m_work.start([project = m_clone.project()](
+                     const Cancel& cancel) { return git::fetch(project->repository(), {.cancel = cancel}); },
+                 [this](const Status& fetched) {
+                     m_fetchFailure.reset();
+                     m_clone.refresh();
+                     if (!fetched)
+                         reportFailure(tr("Nothing was fetched."), fetched.error(), [this] { fetch(); });
+                 });
+}
+
+void Publisher::pull() {
+    if (isBusy())
+        return;
+    noteContact();
+    begin(tr("Pulling"));
+    m_work.start(
+        [project = m_clone.project()](const Cancel& cancel) -> Result<bool> {
+            SLIPWAY_CHECK(git::fetch(project->repository(), {.cancel = cancel}));
+            return fastForward(*project, {.cancel = cancel});
+        },
+        [this](const Result<bool>& moved) {
+            m_fetchFailure.reset();
+            m_clone.refresh();
+            if (moved)
+                emit told({Tone::Ok, *moved ? tr("The branch now has the remote's commits.")
+                                            : tr("The remote has nothing new.")});
+            else
+                reportFailure(tr("The branch was not moved."), moved.error(), [this] { pull(); });
+        });
+}
+
+void Publisher::fetchUnasked() {
+    // Fetching runs what the clone's configuration names, so it waits until the user has done that once.
+    if (!m_preferences->fetchInBackground || !m_preferences->contactedClones.contains(toQt(m_clone.root())) ||
+        m_registry->offline() || !m_clone.status().hasRemote || isBusy() || m_backgroundFetch.isRunning())
+        return;
+    m_backgroundFetch.start(
+        [project = m_clone.project()](const Cancel& cancel) {
+            return git::fetch(project->repository(), {git::Prompts::Never, cancel});
+        },
+        [this](const Status& fetched) {
+            m_fetchFailure = fetched ? std::nullopt : std::optional(fetched.error());
+            m_clone.refresh();
+            emit changed();
+        });
+}
+
+void Publisher::noteContact() {
+    if (const QString root = toQt(m_clone.root()); !m_preferences->contactedClones.contains(root))
+        m_preferences.change([&](PreferenceValues& values) { values.contactedClones.append(root); });
+}
+
+void Publisher::cancel() {
+    m_awaited.reset();
+    m_work.interrupt();
+    emit changed();
+}
+
+void Publisher::begin(const QString& activity) {
+    m_backgroundFetch.cancel();
+    m_activity = activity;
+    emit told({});
+}
+
+std::function<void(const std::string&)> Publisher::progressRelay() {
+    return [self = QPointer(this)](const std::string& step) {
+        onGuiThread([self, step] {
+            if (self) {
+                self->m_activity = Wording::line(step);
+                emit self->changed();
+            }
+        });
+    };
+}
+
+} // namespace slipway::ui

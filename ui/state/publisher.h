@@ -1,0 +1,71 @@
+#pragma once
+
+#include "state/notice.h"
+#include "state/review.h"
+
+namespace slipway::ui {
+
+/// A commit that this window has made.
+struct Released {
+    std::string commit;
+    std::string newBranch; ///< Empty if it is on the checked-out branch.
+    InventoryPtr after;
+    std::vector<ContainerKey> containers;
+    bool movesImages = false;
+};
+
+/// Everything that changes the clone or talks to its remote, one thing at a time.
+class Publisher : public QObject {
+    Q_OBJECT
+
+public:
+    Publisher(Clone& clone, Staging& staging, Review& review, Preferences& preferences, RegistryPtr registry);
+
+    /// Why `release` would do nothing, in a few words. Empty if it can go ahead.
+    QString whyNotRelease() const;
+    /// Commits what is shown. While the proof is still running it waits for that, and gives up if the review changes.
+    void release();
+    void push(const std::string& branch = {});
+    void fetch();
+    /// Fetches, and fast-forwards.
+    void pull();
+    void cancel();
+
+    bool isBusy() const { return m_work.isRunning() || m_awaited != nullptr; }
+    QString activity() const { return isBusy() ? m_activity : QString(); }
+    /// Why the latest fetch in the background failed.
+    const std::optional<Diagnostic>& fetchFailure() const { return m_fetchFailure; }
+
+signals:
+    void changed();
+    void told(const slipway::ui::Notice& notice);
+    void rollbackRequested(const std::string& commit);
+    void linkRequested(const QUrl& url);
+    /// The commit is where a cluster can see it.
+    void published(const slipway::ui::Released& released);
+
+private:
+    void begin(const QString& activity);
+    std::function<void(const std::string&)> progressRelay();
+    void continueRelease();
+    void commit();
+    void report(const Delivery& delivery, bool committedNow);
+    void reportFailure(const QString& what, const Diagnostic& cause, std::function<void()> retry = {});
+    void noteContact();
+    void fetchUnasked();
+
+    Clone& m_clone;
+    Staging& m_staging;
+    Review& m_review;
+    Preferences& m_preferences;
+    RegistryPtr m_registry;
+    ReviewContentPtr m_awaited; ///< What was on the screen when the user clicked.
+    std::optional<Released> m_latest;
+    std::optional<Diagnostic> m_fetchFailure;
+    QString m_activity;
+    Job m_work;
+    Job m_backgroundFetch;
+    QTimer m_fetchTimer;
+};
+
+} // namespace slipway::ui

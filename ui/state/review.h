@@ -1,0 +1,75 @@
+#pragma once
+
+#include "release/publish.h"
+#include "state/preferences.h"
+#include "state/review_content.h"
+#include "state/staging.h"
+#include "state/standings.h"
+
+namespace slipway::ui {
+
+enum class Destination { Commit, Push, Branch, PullRequest };
+
+/// Takes what is staged through plan, registry check and proof, and starts over whenever that or HEAD changes.
+class Review : public QObject {
+    Q_OBJECT
+
+public:
+    enum class Phase {
+        Empty,
+        Planning, ///< The content is still that of the draft before.
+        Checking, ///< The diff is there; the registry has yet to confirm the tags.
+        Proving,
+        Proven,
+        Stopped, ///< Refused, failed, cancelled, or with nothing to change.
+    };
+
+    Review(Clone& clone, Staging& staging, RegistryPtr registry, const Preferences& preferences);
+    ~Review() override;
+
+    Phase phase() const { return m_phase; }
+    const ReviewContentPtr& content() const { return m_content; }
+    /// Null unless the phase is Proven.
+    const std::shared_ptr<const Proof>& proof() const { return m_proof; }
+    /// Why the proof failed, or else why the clone would refuse the commit.
+    std::optional<Diagnostic> obstacle() const { return m_failure ? m_failure : m_commitObstacle; }
+    /// The commit that the same picks were planned on again, after HEAD had moved. Otherwise empty.
+    const std::string& replannedOn() const { return m_replannedOn; }
+
+    /// What the user chose, unless the plan or the clone rules that out.
+    Destination destination() const;
+    void setDestination(Destination destination);
+    void setBranch(const std::string& branch);
+    void setMessage(const std::string& message) { m_message = message; }
+    DeliveryOptions deliveryOptions() const;
+
+    void restart();
+    void cancel();
+
+signals:
+    void changed();
+
+private:
+    void check();
+    void runProof();
+    void checkClone();
+    void present(ReviewContentPtr content, Phase phase);
+
+    Clone& m_clone;
+    Staging& m_staging;
+    RegistryPtr m_registry;
+    const Preferences& m_preferences;
+    Phase m_phase = Phase::Empty;
+    ReviewContentPtr m_content;
+    std::shared_ptr<const Proof> m_proof;
+    std::optional<Diagnostic> m_failure;
+    std::optional<Diagnostic> m_commitObstacle;
+    std::string m_replannedOn;
+    std::optional<Destination> m_destination;
+    std::string m_branch;
+    std::string m_message;
+    Job m_work;
+    Job m_cloneCheck;
+};
+
+} // namespace slipway::ui

@@ -1,0 +1,120 @@
+#include "state/review_content.h"
+
+#include "base/text.h"
+#include "release/commit.h"
+#include "release/pull_request.h"
+
+namespace slipway::ui {
+namespace {
+
+bool haveSameFiles(const Plan& left, const Plan& right) {
+    return std::equal(left.files.begin(), left.files.end(), right.files.begin(), right.files.end(),
+                      [](const FileChange& a, const FileChange& b) {
+                          return a.path == b.path && a.before == b.before && a.after == b.after;
+                      });
+}
+
+ChangeRow rowFor(const Outcome& outcome) {
+    static_assert(static_cast<int>(ChangeRow::Kind::Refused) == static_cast<int>(Outcome::State::Refused));
+    const bool hasCause = outcome.state == Outcome::State::Skipped || outcome.state == Outcome::State::Refused;
+    return {.kind = static_cast<ChangeRow::Kind>(outcome.state),
+            .key = {outcome.key, outcome.policy},
+            .from = outcome.from,
+            .to = outcome.to,
+            .note = hasCause ? outcome.cause.text() : join(outcome.warnings, "; "),
+            .code = outcome.cause.code,
+            .place = outcome.edited.empty() ? outcome.cause.location : outcome.edited.front()};
+}
+
+void addUnticked(std::vector<ChangeRow>& rows, const Draft& draft, const Inventory& inventory) {
+    if (draft.unticked.empty())
+        return;
+    const auto add = [&](const ChangeKey& key, const std::string& from, const std::string& to) {
+        if (draft.unticked.contains(key))
+            rows.push_back({ChangeRow::Kind::Unticked, key, from, to});
+    };
+    for (const auto& wish : draft.request.images) {
+        const auto ref = inventory.find(wish.key);
+        const ImageRef current = ref ? ref.container->image : ImageRef{"?"};
+        add({wish.key}, ref ? current.text() : "", current.withVersion(wish.tag, wish.digest).text());
+    }
+    for (const auto& wish : draft.request.policies) {
+        const auto ref = inventory.find(wish.key);
+        add({wish.key, wish.policy}, ref.workload ? ref.workload->policy(wish.policy) : "", wish.value.value_or(""));
+    }
+    for (const auto& outcome : draft.request.decided)
+        add({outcome.key, outcome.policy}, outcome.from, outcome.to);
+}
+
+/// What is asked for comes first, then what comes with it, then what stays as it is.
+void arrangeRows(std::vector<ChangeRow>& rows, const Draft& draft) {
+    std::set<ChangeKey> decided;
+    for (const auto& outcome : draft.request.decided)
+        decided.insert({outcome.key, outcome.policy});
+    for (auto& row : rows)
+        row.isWish = row.kind != ChangeRow::Kind::SideEffect && !decided.contains(row.key);
+    const auto rank = [](const ChangeRow& row) {
+        return row.kind == ChangeRow::Kind::SideEffect                                             ? 1
+               : row.kind == ChangeRow::Kind::AlreadyThere || row.kind == ChangeRow::Kind::Skipped ? 2
+                                                                                                   : 0;
+    };
+    std::sort(rows.begin(), rows.end(), [&](const ChangeRow& left, const ChangeRow& right) {
+        return rank(left) != rank(right) ? rank(left) < rank(right) : left.key < right.key;
+    });
+}
+
+void countChanges(ReviewContent& content) {
+    std::set<std::string> environments;
+    std::set<ContainerKey> workloads;
+    for (const auto& row : content.rows) {
+        if ((row.kind != ChangeRow::Kind::Changed && row.kind != ChangeRow::Kind::SideEffect) ||
+            row.key.target.workload.empty())
+            continue;
+        environments.insert(row.key.target.environment);
+        if (row.key.policy.empty())
+            ++content.containers;
+        else
+            workloads.insert(row.key.target);
+    }
+    content.policies = workloads.size();
+    for (const auto& environment : content.plan->base->environments) {
+        if (environments.contains(environment.name))
+            content.environments.push_back(environment.name);
+    }
+}
+
+} // namespace
+
+ReviewContentPtr ReviewContent::of(DraftPtr draft, std::shared_ptr<const Plan> plan, const ReviewContent* earlier,
+                                   const std::vector<SideEffect>* proven) {
+    auto content = std::make_shared<ReviewContent>(ReviewContent{std::move(draft), std::move(plan)});
+    const Plan& planned = *content->plan;
+    content->diff = earlier && haveSameFiles(planned, *earlier->plan)
+                        ? earlier->diff
+                        : DiffDocument::of(planned.files, planned.outcomes);
+
+    std::set<std::string> warnings;
+    for (const auto& outcome : planned.outcomes) {
+        content->rows.push_back(rowFor(outcome));
+        if (outcome.state == Outcome::State::Changed)
+            warnings.insert(outcome.warnings.begin(), outcome.warnings.end());
+    }
+    content->warnings.assign(warnings.begin(), warnings.end());
+    addUnticked(content->rows, *content->draft, *planned.base);
+    for (const auto& effect : proven ? *proven : planned.sideEffects) {
+        content->rows.push_back(
+            {ChangeRow::Kind::SideEffect, {effect.key, effect.field}, effect.from, effect.to, {}, {}, effect.location});
+        content->sideEffects.push_back(effect.text());
+    }
+    arrangeRows(content->rows, *content->draft);
+    countChanges(*content);
+    content->refusals = planned.refusals();
+    if (!planned.files.empty()) {
+        content->summary = summarize(planned);
+        content->suggestedBranch = suggestBranch(planned);
+        content->needsPullRequest = slipway::needsPullRequest(planned);
+    }
+    return content;
+}
+
+} // namespace slipway::ui

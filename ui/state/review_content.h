@@ -1,0 +1,46 @@
+#pragma once
+
+#include "release/proof.h"
+#include "state/diff_document.h"
+#include "state/draft.h"
+
+namespace slipway::ui {
+
+struct ChangeRow {
+    enum class Kind { Changed, AlreadyThere, Skipped, Refused, Unticked, SideEffect };
+
+    Kind kind = Kind::Changed;
+    ChangeKey key;
+    std::string from; ///< The whole image, or a policy's value.
+    std::string to;
+    std::string note; ///< The cause, or the warnings.
+    std::string code; ///< Of the cause.
+    Location place;
+    bool isWish = false; ///< As opposed to something that was decided before planning.
+};
+
+/// A plan as the review shows it. It is made away from the GUI thread and never changes.
+struct ReviewContent {
+    DraftPtr draft;
+    std::shared_ptr<const Plan> plan;
+    DiffDocumentPtr diff;
+    std::vector<ChangeRow> rows;
+    std::string summary;
+    std::string suggestedBranch;
+    std::vector<std::string> environments; ///< Those that change.
+    std::vector<std::string> warnings;     ///< Distinct.
+    std::vector<std::string> sideEffects;
+    std::vector<Diagnostic> refusals;
+    std::size_t containers = 0; ///< That change, side effects included.
+    std::size_t policies = 0;   ///< The workloads whose policies change.
+    bool needsPullRequest = false;
+
+    /// Keeps the diff of `earlier` if the files are the same. `proven` is the side effects that a proof found.
+    static std::shared_ptr<const ReviewContent> of(DraftPtr draft, std::shared_ptr<const Plan> plan,
+                                                   const ReviewContent* earlier = nullptr,
+                                                   const std::vector<SideEffect>* proven = nullptr);
+};
+
+using ReviewContentPtr = std::shared_ptr<const ReviewContent>;
+
+} // namespace slipway::ui

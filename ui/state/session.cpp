@@ -1,0 +1,233 @@
+#include "state/session.h"
+
+#include "base/storage.h"
+#include "base/text.h"
+#include "release/promotion.h"
+#include "release/updates.h"
+#include "release/updates_policy.h"
+#include "state/wording.h"
+
+#include <unordered_set>
+
+namespace slipway::ui {
+namespace {
+
+std::optional<StoredFile> stagedFile(const Opened& opened) {
+    if (opened.demo)
+        return std::nullopt;
+    const std::string name =
+        fingerprint(opened.project->repository().root() + '\n' + opened.project->reader().options().scope);
+    return StoredFile(storage::configFolder() + "/staged/" + name.substr(0, 32) + ".json");
+}
+
+/// The containers' workloads, each once, as the core takes them.
+Selection selectionOf(const Inventory& inventory, const std::vector<ContainerRef>& containers) {
+    Selection selection{.inventory = &inventory};
+    std::unordered_set<const Workload*> seen;
+    for (const auto& ref : containers) {
+        if (seen.insert(ref.workload).second)
+            selection.workloads.push_back({ref.environment, ref.workload});
+    }
+    return selection;
+}
+
+} // namespace
+
+Session::Session(Opened opened, Preferences& preferences)
+    : m_opened(std::move(opened)), m_preferences(preferences), m_clone(m_opened.project),
+      m_standings(m_opened.registry), m_staging(m_clone, stagedFile(m_opened)),
+      m_review(m_clone, m_staging, m_opened.registry, preferences),
+      m_publisher(m_clone, m_staging, m_review, preferences, m_opened.registry), m_clusters(m_clone) {
+    const auto rollBack = [this](const std::string& commit) { stageRollback({.commit = commit}); };
+    connect(&m_clone, &Clone::boardChanged, this, [this] { m_standings.setBoard(m_clone.board()); });
+    connect(&m_staging, &Staging::storageFailed, this, &Session::tellFailure);
+    connect(&m_staging, &Staging::restored, this, [this] {
+        emit told({Tone::Accent, tr("What you had staged is back, and is planned again on the latest commit.")});
+    });
+    connect(&m_publisher, &Publisher::told, this, &Session::told);
+    connect(&m_publisher, &Publisher::rollbackRequested, this, rollBack);
+    connect(&m_publisher, &Publisher::published, &m_clusters, &Clusters::follow);
+    connect(&m_clusters, &Clusters::told, this, &Session::told);
+    connect(&m_clusters, &Clusters::rollbackRequested, this, rollBack);
+    connect(&m_clone, &Clone::readingChanged, this, &Session::activityChanged);
+    connect(&m_standings, &Standings::changed, this, &Session::activityChanged);
+    connect(&m_review, &Review::changed, this, &Session::activityChanged);
+    connect(&m_publisher, &Publisher::changed, this, &Session::activityChanged);
+    connect(&m_requesting, &Job::runningChanged, this, &Session::activityChanged);
+}
+
+void Session::setOffline(bool offline) {
+    if (offline == registry()->offline())
+        return;
+    registry()->setOffline(offline);
+    refreshTags();
+}
+
+void Session::refresh() {
+    m_clone.reread();
+    m_clusters.refresh();
+    refreshTags();
+}
+
+void Session::refreshTags() {
+    m_standings.refresh();
+    m_review.restart();
+    emit tagsOutdated();
+}
+
+void Session::stageImage(const QString& reference, const std::vector<ContainerRef>& containers) {
+    constexpr int longestReference = 1000;
+    const auto image = ImageRef::parse(reference.trimmed().left(longestReference).toStdString());
+    if (!image) {
+        tellFailure(image.error());
+    } else if (image->tag.empty() && image->digest.empty()) {
+        emit told({Tone::Warning, tr("%1 names no tag. Add one, as in %1:1.2.3.").arg(toQt(image->name))});
+    } else if (m_staging.pick(containers, *image, false) == 0) {
+        emit told({Tone::Warning, tr("No container on the board runs %1.").arg(toQt(image->name))});
+    } else if (m_staging.draft()->isEmpty()) {
+        emit told({Tone::Ok, tr("Every container on the board that runs %1 is there already.").arg(toQt(image->name))});
+    } else {
+        emit told({});
+        emit staged();
+    }
+}
+
+void Session::stageUpdates(const std::vector<ContainerRef>& containers, bool onlyAutomated) {
+    m_requestActivity = tr("Looking for updates");
+    m_requesting.start(
+        [inventory = m_clone.inventory(), client = registry(), containers,
+         onlyAutomated](const Cancel& cancel) -> Result<Request> {
+            const Selection selection = selectionOf(*inventory, containers);
+            const UpdateOptions options{.allowShared = true, .cancel = cancel};
+            auto request = onlyAutomated ? requestAutomation(selection, *client, options)
+                                         : requestNewest(selection, *client, options);
+            SLIPWAY_CHECK(request);
+            // The core selects whole workloads. As with a picked tag, only containers on the same image come along.
+            std::set<std::pair<const Workload*, std::string>> meant;
+            for (const auto& ref : containers)
+                meant.emplace(ref.workload, ref.container->image.repository());
+            const auto isNotMeant = [&](const auto& item) {
+                const auto ref = inventory->find(item.key);
+                return ref && !meant.contains({ref.workload, ref.container->image.repository()});
+            };
+            std::erase_if(request->images, isNotMeant);
+            std::erase_if(request->decided, [&](const Outcome& outcome) {
+                return outcome.state == Outcome::State::AlreadyThere || isNotMeant(outcome);
+            });
+            return request;
+        },
+        [this](Result<Request> request) {
+            if (request && request->images.empty() && request->decided.empty())
+                emit told({Tone::Ok, tr("There is no update to stage.")});
+            else
+                stage(std::move(request));
+        });
+}
+
+void Session::stagePromotion(const std::string& from, const std::string& to, std::vector<std::string> workloads) {
+    m_requestActivity = tr("Comparing the environments");
+    m_requesting.start([inventory = m_clone.inventory(), options = PromotionOptions{from, to, std::move(workloads)}](
+                           const Cancel&) { return makePromotion(*inventory, options); },
+                       [this, from](Result<Request> request) { stage(std::move(request), from); });
+}
+
+void Session::stagePolicy(const std::vector<ContainerKey>& workloads, const PolicyChange& change) {
+    m_requestActivity = tr("Staging the policies");
+    m_requesting.start(
+        [inventory = m_clone.inventory(), workloads, change](const Cancel&) -> Result<Request> {
+            std::vector<ContainerRef> found;
+            for (const auto& key : workloads) {
+                found.push_back(inventory->find(key));
+                if (!found.back().workload)
+                    return fail("unknown-workload", key.text() + " is no longer in the repository");
+            }
+            Selection selection = selectionOf(*inventory, found);
+            selection.named = true;
+            return requestPolicy(selection, change, true);
+        },
+        [this](Result<Request> request) { stage(std::move(request)); });
+}
+
+void Session::stageRollback(RollbackOptions options, bool answered) {
+    options.user = userName().toStdString();
+    m_requestActivity = tr("Reading the earlier images");
+    m_requesting.start(
+        [project = m_clone.project(), options](const Cancel& cancel) {
+            // The board may not have caught up with a commit that was made a moment ago.
+            return project->readHead(cancel).and_then(
+                [&](const InventoryPtr& head) { return makeRollback(*project, *head, options, cancel); });
+        },
+        [this, options, answered](Result<Rollback> rollback) {
+            if (!rollback) {
+                tellFailure(rollback.error());
+            } else if (!answered && (!rollback->movedSince.empty() || !rollback->automated.empty())) {
+                emit rollbackNeedsAnswer(options, *rollback);
+            } else if (m_clone.inventory()) {
+                m_staging.putFirst(std::move(rollback->request), rollback->undone.id);
+                emit told({});
+                emit staged();
+            }
+        });
+}
+
+void Session::stage(Result<Request> request, const std::string& source) {
+    if (!request) {
+        tellFailure(request.error());
+        return;
+    }
+    m_staging.add(std::move(*request), source);
+    emit told({});
+    emit staged();
+}
+
+void Session::trust(InventoryPtr seen) {
+    m_requestActivity = tr("Saving your trust");
+    m_requesting.start(
+        [project = m_clone.project(), seen = std::move(seen)](const Cancel&) { return project->reader().trust(*seen); },
+        [this](const Status& trusted) {
+            if (trusted)
+                m_clone.reread();
+            else
+                tellFailure(trusted.error());
+        });
+}
+
+QString Session::userName() const {
+    if (!m_preferences->user.isEmpty())
+        return m_preferences->user;
+    return qEnvironmentVariable("USER", qEnvironmentVariable("USERNAME"));
+}
+
+QString Session::activity() const {
+    if (m_publisher.isBusy())
+        return m_publisher.activity();
+    if (m_requesting.isRunning())
+        return m_requestActivity;
+    if (m_clone.isReading())
+        return tr("Reading the repository");
+    if (m_review.phase() == Review::Phase::Planning || m_review.phase() == Review::Phase::Checking)
+        return tr("Checking the release");
+    if (m_review.phase() == Review::Phase::Proving)
+        return tr("Proving the release");
+    return m_standings.unanswered() > 0 ? tr("Asking registries, %1 to go").arg(m_standings.unanswered()) : QString();
+}
+
+void Session::cancelActivity() {
+    const auto phase = m_review.phase();
+    if (m_publisher.isBusy())
+        m_publisher.cancel();
+    else if (m_requesting.isRunning())
+        m_requesting.cancel();
+    else if (m_clone.isReading())
+        m_clone.cancelReading();
+    else if (phase == Review::Phase::Planning || phase == Review::Phase::Checking || phase == Review::Phase::Proving)
+        m_review.cancel();
+    else
+        m_standings.cancel();
+}
+
+void Session::tellFailure(const Diagnostic& cause) {
+    emit told({Tone::Danger, Wording::problem(cause)});
+}
+
+} // namespace slipway::ui

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "release/rollback.h"
+#include "state/clusters.h"
+
+namespace slipway {
+class Demo;
+struct PolicyChange;
+} // namespace slipway
+
+namespace slipway::ui {
+
+/// What it takes to show a repository.
+struct Opened {
+    ProjectPtr project;
+    RegistryPtr registry;
+    std::shared_ptr<Demo> demo; ///< Keeps the demo's folder and registry, if this is the demo.
+};
+
+/// One open repository: its state, and the ways to stage a request in it. Pages show this and hold no logic.
+class Session : public QObject {
+    Q_OBJECT
+
+public:
+    Session(Opened opened, Preferences& preferences);
+
+    bool isDemo() const { return m_opened.demo != nullptr; }
+    const RegistryPtr& registry() const { return m_opened.registry; }
+    void setOffline(bool offline);
+    /// Reads the clone, the registries and the clusters again.
+    void refresh();
+    /// Asks the registries again, as after signing in.
+    void refreshTags();
+
+    /// Stages an image for those of the containers that run its repository.
+    void stageImage(const QString& reference, const std::vector<ContainerRef>& containers);
+    void stageUpdates(const std::vector<ContainerRef>& containers, bool onlyAutomated);
+    void stagePromotion(const std::string& from, const std::string& to, std::vector<std::string> workloads);
+    void stagePolicy(const std::vector<ContainerKey>& workloads, const PolicyChange& change);
+    /// Unless `answered`, it emits `rollbackNeedsAnswer` where the user has a choice.
+    void stageRollback(RollbackOptions options, bool answered = false);
+    /// Runs the repository's commands from now on. `seen` is the inventory whose commands the user was shown.
+    void trust(InventoryPtr seen);
+    /// Who is named in a lock.
+    QString userName() const;
+
+    /// The most important thing under way; empty if there is none.
+    QString activity() const;
+    void cancelActivity();
+
+    Preferences& preferences() { return m_preferences; }
+    Clone& clone() { return m_clone; }
+    Standings& standings() { return m_standings; }
+    Staging& staging() { return m_staging; }
+    Review& review() { return m_review; }
+    Publisher& publisher() { return m_publisher; }
+    Clusters& clusters() { return m_clusters; }
+
+signals:
+    void told(const slipway::ui::Notice& notice);
+    void activityChanged();
+    /// What is known of tags may be out of date.
+    void tagsOutdated();
+    /// A request was staged from somewhere other than the board.
+    void staged();
+    void rollbackNeedsAnswer(const slipway::RollbackOptions& options, const slipway::Rollback& rollback);
+
+private:
+    void stage(Result<Request> request, const std::string& source = {});
+    void tellFailure(const Diagnostic& cause);
+
+    Opened m_opened;
+    Preferences& m_preferences;
+    Clone m_clone;
+    Standings m_standings;
+    Staging m_staging;
+    Review m_review;
+    Publisher m_publisher;
+    Clusters m_clusters;
+    QString m_requestActivity;
+    Job m_requesting;
+};
+
+} // namespace slipway::ui

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "state/clone.h"
+#include "state/draft.h"
+#include "state/stored_file.h"
+
+namespace slipway::ui {
+
+/// The picks that wait for review, with undo and redo. They are kept on disk, outside of the clone.
+class Staging : public QObject {
+    Q_OBJECT
+
+public:
+    /// With no file, nothing is kept.
+    Staging(const Clone& clone, std::optional<StoredFile> file);
+    ~Staging() override;
+
+    const DraftPtr& draft() const { return m_drafts[m_position]; }
+
+    /// Stages a version for those of the containers that run the repository, and for the other containers of their
+    /// workloads that do. Containers that are there already lose their pick. Gives how many run the repository.
+    std::size_t pick(const std::vector<ContainerRef>& containers, const ImageRef& image, bool named = true);
+    void add(Request request, const std::string& source = {});
+    /// Stages a request on its own, and keeps what was staged until it is done.
+    void putFirst(Request request, const std::string& source);
+    void unstage(const std::vector<ContainerRef>& containers);
+    void setTicked(const std::vector<ChangeKey>& keys, bool ticked);
+    /// Lets these wishes pass their locks and filters.
+    void force(const std::vector<ChangeKey>& keys);
+    void discard();
+    /// Drops what has been committed. That cannot be undone.
+    void finish(const DraftPtr& committed);
+
+    bool canUndo() const { return m_position > 0; }
+    bool canRedo() const { return m_position + 1 < m_drafts.size(); }
+    void undo();
+    void redo();
+
+signals:
+    void changed();
+    /// The picks of an earlier run are back.
+    void restored();
+    void storageFailed(const slipway::Diagnostic& cause);
+
+private:
+    void push(Draft draft);
+    void announce();
+
+    const Clone& m_clone;
+    std::optional<StoredFile> m_file;
+    std::vector<DraftPtr> m_drafts{std::make_shared<Draft>()};
+    std::size_t m_position = 0;
+    Job m_loading;
+};
+
+} // namespace slipway::ui

@@ -1,0 +1,171 @@
+#include "state/standings.h"
+
+namespace slipway::ui {
+namespace {
+
+constexpr std::size_t questionsAtOnce = 128;
+
+std::vector<Standing> surveyStandings(RegistryClient& registry, const Board& board, const std::vector<int>& questions,
+                                      const Ask& ask) {
+    std::vector<Standing> standings;
+    for (std::size_t begin = 0; begin < questions.size() && !ask.cancel.requested(); begin += questionsAtOnce) {
+        std::vector<SurveyQuery> queries;
+        for (std::size_t i = begin; i < std::min(begin + questionsAtOnce, questions.size()); ++i)
+            queries.push_back(board.questions[questions[i]].query);
+        for (const auto& survey : registry.survey(queries, ask))
+            standings.push_back(Standing::of(survey));
+    }
+    return standings;
+}
+
+} // namespace
+
+Standing Standing::of(const Result<SurveyPtr>& survey) {
+    if (!survey) {
+        // Neither is the registry's fault, and the second is among the container's own problems.
+        const bool expected = survey.error().code == "offline" || survey.error().code == "invalid-image";
+        return {.problem = expected ? std::nullopt : std::optional(survey.error())};
+    }
+    const Survey& found = **survey;
+    return {.behind = found.ranking.behind,
+            .pick = found.ranking.pick,
+            .digestMoved = !found.movedDigest.empty(),
+            .known = true,
+            .cachedFrom = found.list->cached ? found.list->fetched : 0,
+            .problem = found.list->problem};
+}
+
+Standings::Standings(RegistryPtr registry) : m_registry(std::move(registry)) {
+    using namespace std::chrono_literals;
+    m_announcement.setSingleShot(true);
+    m_announcement.setInterval(100ms);
+    connect(&m_announcement, &QTimer::timeout, this, &Standings::changed);
+    connect(&m_resurvey, &QTimer::timeout, this, [this] { refresh(Ask::Freshness::Recent); });
+    m_resurvey.start(15min);
+}
+
+void Standings::setBoard(BoardPtr board) {
+    if (board == m_board)
+        return;
+    retire(std::exchange(m_board, std::move(board)));
+    enqueue();
+}
+
+void Standings::refresh(Ask::Freshness freshness) {
+    for (auto& entry : m_entries)
+        entry.second.asked = false;
+    m_freshness = freshness;
+    enqueue();
+}
+
+void Standings::cancel() {
+    m_hosts.clear();
+    m_cacheReading.cancel();
+    m_unanswered = 0;
+    announce();
+}
+
+void Standings::enqueue() {
+    cancel();
+    if (!m_board)
+        return;
+    m_waiting.assign(m_board->questions.size(), false);
+    for (int i = 0; i < std::ssize(m_board->questions); ++i) {
+        const auto& question = m_board->questions[i];
+        if (const auto entry = m_entries.find(question.key); entry == m_entries.end() || !entry->second.asked) {
+            m_hosts[question.host].queue.push_back(i);
+            m_waiting[i] = true;
+            ++m_unanswered;
+        }
+    }
+    if (!m_registry->offline())
+        readCache();
+    for (auto& entry : m_hosts)
+        askNext(entry.second);
+}
+
+void Standings::readCache() {
+    std::vector<int> unknown;
+    for (int i = 0; i < std::ssize(m_waiting); ++i) {
+        if (m_waiting[i] && !m_entries.contains(m_board->questions[i].key))
+            unknown.push_back(i);
+    }
+    m_cacheReading.start(
+        [registry = m_registry, board = m_board, unknown](const Cancel& cancel) {
+            return surveyStandings(*registry, *board, unknown, {cancel, Ask::Priority::Normal, Ask::Freshness::Cached});
+        },
+        [this, unknown](std::vector<Standing> standings) {
+            for (std::size_t i = 0; i < standings.size(); ++i) {
+                if (standings[i].known)
+                    m_entries.try_emplace(m_board->questions[unknown[i]].key, Entry{std::move(standings[i])});
+            }
+            announce();
+        });
+}
+
+void Standings::askNext(Host& host) {
+    std::vector<int> batch;
+    for (; !host.queue.empty() && batch.size() < questionsAtOnce; host.queue.pop_front()) {
+        if (m_waiting[host.queue.front()])
+            batch.push_back(host.queue.front());
+        m_waiting[host.queue.front()] = false;
+    }
+    if (batch.empty())
+        return;
+    host.job.start(
+        [registry = m_registry, board = m_board, batch, freshness = m_freshness](const Cancel& cancel) {
+            return surveyStandings(*registry, *board, batch, {cancel, Ask::Priority::Background, freshness});
+        },
+        [this, &host, batch](std::vector<Standing> standings) {
+            for (std::size_t i = 0; i < standings.size(); ++i)
+                m_entries[m_board->questions[batch[i]].key] = {std::move(standings[i]), true};
+            m_unanswered -= batch.size();
+            if (m_unanswered == 0)
+                m_freshness = Ask::Freshness::Recent;
+            announce();
+            askNext(host);
+        });
+}
+
+void Standings::prefer(const std::vector<int>& questions) {
+    for (const int question : questions) {
+        if (m_unanswered > 0 && question < std::ssize(m_waiting) && m_waiting[question])
+            m_hosts[m_board->questions[question].host].queue.push_front(question);
+    }
+}
+
+void Standings::record(const std::string& key, const Result<SurveyPtr>& survey) {
+    m_entries[key].standing = Standing::of(survey);
+    announce();
+}
+
+const Standing* Standings::find(const std::string& key) const {
+    const auto entry = m_entries.find(key);
+    return entry == m_entries.end() ? nullptr : &entry->second.standing;
+}
+
+std::map<std::string, Diagnostic> Standings::failedHosts() const {
+    std::map<std::string, Diagnostic> hosts;
+    for (std::size_t i = 0; m_board && i < m_board->questions.size(); ++i) {
+        const auto& question = m_board->questions[i];
+        if (const Standing* standing = find(question.key); standing && standing->problem)
+            hosts.try_emplace(question.host, *standing->problem);
+    }
+    return hosts;
+}
+
+Timestamp Standings::oldestCached() const {
+    Timestamp oldest = 0;
+    for (std::size_t i = 0; m_board && i < m_board->questions.size(); ++i) {
+        if (const Standing* standing = find(m_board->questions[i].key); standing && standing->cachedFrom != 0)
+            oldest = oldest == 0 ? standing->cachedFrom : std::min(oldest, standing->cachedFrom);
+    }
+    return oldest;
+}
+
+void Standings::announce() {
+    if (!m_announcement.isActive())
+        m_announcement.start();
+}
+
+} // namespace slipway::ui

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "manifest/inventory.h"
+
+#include <QCoreApplication>
+#include <QDateTime>
+
+namespace slipway::ui {
+
+/// The phrases that several pages share. All of them are plain text.
+class Wording {
+    Q_DECLARE_TR_FUNCTIONS(Wording)
+
+public:
+    /// Foreign text on one line.
+    static QString line(std::string_view text);
+    /// A message of the core, which starts in lower case, as a sentence.
+    static QString sentence(std::string_view text);
+    /// The place, the cause and the way out.
+    static QString problem(const Diagnostic& diagnostic);
+    /// `3 d ago`; nothing for an invalid time.
+    static QString age(const QDateTime& time);
+    /// The tag, and the start of the digest if there is one.
+    static QString version(const ImageRef& image);
+    static QString shortCommit(std::string_view id);
+    /// `web` for `shop:deployment/web`.
+    static QString workloadName(std::string_view id);
+    static QString containers(std::size_t count);
+    static QString workloads(std::size_t count);
+    static QString environments(std::size_t count);
+    static QString files(std::size_t count);
+    static QString commits(std::size_t count);
+    static QString tags(std::size_t count);
+
+    /// Qt reads tooltips as markup, so every one that holds foreign text goes through here.
+    static QString tooltip(const QString& plain);
+    /// Menus and buttons read `&` as a mnemonic.
+    static QString label(QString plain);
+};
+
+} // namespace slipway::ui

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "theme/theme.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QTableView>
+#include <QToolButton>
+
+namespace slipway::ui {
+
+/// A label that never reads its text as markup.
+QLabel* makeLabel(const QString& text = {}, Tone tone = Tone::Text);
+/// The same, wrapped and selectable.
+QLabel* makeParagraph(const QString& text = {}, Tone tone = Tone::Text);
+void setTone(QLabel* label, Tone tone);
+/// Picks one of the looks of resources/style.qss.
+void setLook(QWidget* widget, const char* look);
+QLineEdit* makeField(const char* objectName, const QString& accessibleName, const QString& placeholder = {});
+QLineEdit* makeSearchField(const char* objectName, const QString& accessibleName, const QString& placeholder);
+/// A combo box whose width does not depend on its items.
+QComboBox* makeChoice(const char* objectName, const QString& accessibleName);
+/// Replaces the items without a signal, and tells whether the chosen one is still among them.
+bool setChoices(QComboBox* choice, const QStringList& items);
+QPushButton* makeButton(const char* objectName, const QString& text);
+QToolButton* makeToolButton(QAction* action, Qt::ToolButtonStyle style = Qt::ToolButtonIconOnly);
+QToolButton* makeMenuButton(const QString& accessibleName, const QIcon& icon, QMenu* menu);
+/// A frame with a look, laid out in a row. A null widget stands for the stretch.
+QFrame* makeBar(const char* look, const QList<QWidget*>& widgets);
+/// Lays widgets out in a column without margins; `growing` takes the room that is left.
+QVBoxLayout* stackInto(QWidget* parent, const QList<QWidget*>& widgets, QWidget* growing = nullptr);
+
+/// A label that shortens its text to the room it has, and keeps the whole of it in its tooltip.
+class ElidedLabel : public QLabel {
+    Q_OBJECT
+
+public:
+    explicit ElidedLabel(Tone tone = Tone::Text, Qt::TextElideMode elide = Qt::ElideRight);
+    QSize minimumSizeHint() const override { return {0, QLabel::minimumSizeHint().height()}; }
+
+protected:
+    bool event(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    Qt::TextElideMode m_elide;
+};
+
+/// A list whose rows have one height. Unlike QListView, it takes no time to lay out any number of them.
+class RowView : public QTableView {
+    Q_OBJECT
+
+public:
+    RowView(const char* objectName, const QString& accessibleName);
+    void setRowsHeight(int height);
+    /// The rows in sight, as the first and one past the last.
+    std::pair<int, int> visibleRows() const;
+
+signals:
+    /// Enter was pressed on a row.
+    void entered(const QModelIndex& index);
+    void visibleRowsChanged();
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void scrollContentsBy(int dx, int dy) override;
+};
+
+/// Lets Up and Down in a search field walk through the list that it searches.
+void steerListFrom(QLineEdit* field, QAbstractItemView* list);
+
+} // namespace slipway::ui

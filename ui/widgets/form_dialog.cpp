@@ -1,0 +1,38 @@
+#include "widgets/form_dialog.h"
+
+#include <QDialogButtonBox>
+
+namespace slipway::ui {
+
+FormDialog::FormDialog(QWidget* parent, const char* objectName, const QString& title, const QString& introduction,
+                       const QString& acceptText)
+    : QDialog(parent), m_form(new QFormLayout), m_banner(new Banner("dialogNotice", Banner::Kind::Lasting)),
+      m_accept(makeButton("accept", acceptText)) {
+    setObjectName(objectName);
+    setWindowTitle(title);
+    setAttribute(Qt::WA_DeleteOnClose);
+    setMinimumWidth(78 * fontMetrics().averageCharWidth());
+    m_form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+    m_form->setSpacing(8);
+    m_accept->setProperty("look", "primary");
+
+    auto* buttons = new QDialogButtonBox;
+    buttons->addButton(m_accept, QDialogButtonBox::AcceptRole);
+    buttons->addButton(makeButton("reject", acceptText.isEmpty() ? tr("Close") : tr("Cancel")),
+                       QDialogButtonBox::RejectRole);
+    m_accept->setVisible(!acceptText.isEmpty());
+    m_accept->setDefault(!acceptText.isEmpty());
+    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(16, 16, 16, 16);
+    layout->setSpacing(12);
+    if (!introduction.isEmpty())
+        layout->addWidget(makeParagraph(introduction));
+    layout->addLayout(m_form, 1);
+    layout->addWidget(m_banner);
+    layout->addWidget(buttons);
+}
+
+} // namespace slipway::ui
