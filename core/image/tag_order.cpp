@@ -11,7 +11,10 @@ TagOrder::TagOrder(TagFilter filter, bool lowestFirst, std::string current, cons
 std::string TagOrder::familyObjection(const TagShape& shape) const {
     if (m_current.empty())
         return "the image has no tag to compare with";
-    if (m_shape.floats() || shape.form != m_shape.form || shape.scheme != m_shape.scheme)
+    // Six digits may be a count or a date such as 240102; coming from 150, they are a date.
+    const bool leaps = !shape.numbers.empty() && !m_shape.numbers.empty() && shape.numbers.front().size() >= 6 &&
+                       shape.numbers.front().size() > m_shape.numbers.front().size() + 1;
+    if (m_shape.floats() || shape.form != m_shape.form || shape.scheme != m_shape.scheme || leaps)
         return "not of the same family as " + m_current;
     const bool continues = !m_shape.prerelease.empty() && shape.numbers == m_shape.numbers;
     return shape.prerelease.empty() || continues ? "" : "a pre-release";

@@ -44,8 +44,18 @@ const ImageRef& imageOf(const Query& query) {
     return query.image;
 }
 
+Call fromCache(Call call) {
+    call.ask.freshness = Ask::Freshness::Cached;
+    return call;
+}
+
+// Details and dates are for showing, so the cache stands in for a registry that is down. A survey is stricter.
 Result<ImageInfo> readInfo(RemoteRepository& repository, const ImageRef& image, const Call& call) {
-    return repository.info(referenceOf(image), call);
+    auto info = repository.info(referenceOf(image), call);
+    if (info || call.stopped() || oci::isImageFault(info.error()))
+        return info;
+    auto known = repository.info(referenceOf(image), fromCache(call));
+    return known ? known : info;
 }
 
 Result<std::string> readDigest(RemoteRepository& repository, const ImageRef& image, const Call& call) {
@@ -60,10 +70,21 @@ Result<TagDates> readDates(RemoteRepository& repository, const DatesQuery& query
     std::vector<std::string> tags = query.tags;
     std::erase_if(tags, [](const std::string& tag) { return !ImageRef::isValidTag(tag); });
     auto dates = repository.dates(tags, false, call);
-    const auto isBroken = [](const auto& entry) { return oci::isImageFault(entry.second); };
-    if (dates && !tags.empty() && dates->unreadable.size() == tags.size() &&
-        std::none_of(dates->unreadable.begin(), dates->unreadable.end(), isBroken))
+    SLIPWAY_CHECK(dates);
+    std::vector<std::string> unanswered;
+    for (const auto& [tag, failure] : dates->unreadable) {
+        if (!oci::isImageFault(failure))
+            unanswered.push_back(tag);
+    }
+    const auto known = repository.dates(unanswered, false, fromCache(call));
+    SLIPWAY_CHECK(known);
+    if (!tags.empty() && unanswered.size() == tags.size() && known->built.empty())
         return fail(dates->unreadable.at(tags.front()));
+    for (const auto& [tag, date] : known->built) {
+        dates->built[tag] = date;
+        dates->unreadable.erase(tag);
+    }
+    dates->pushed.insert(known->pushed.begin(), known->pushed.end());
     return dates;
 }
 
@@ -180,9 +201,7 @@ struct RegistryClient::Parts {
             if (call.cachedOnly())
                 return answer();
             if constexpr (std::is_same_v<T, TagListPtr> || std::is_same_v<T, SurveyPtr>) {
-                Call cached = call;
-                cached.ask.freshness = Ask::Freshness::Cached;
-                const auto known = read(*place->repository, question, cached);
+                const auto known = read(*place->repository, question, fromCache(call));
                 if (const auto interim = known ? interimAnswer(*known) : nullptr)
                     deliver(interim);
             }

@@ -98,7 +98,8 @@ private:
 
     void findMovedDigest() {
         const ImageRef& image = m_query.image;
-        if (image.tag.empty() || image.digest.empty() || !m_survey.ranking.currentIsListed)
+        // What the cache remembers of a tag may be older than the pin.
+        if (image.tag.empty() || image.digest.empty() || !m_survey.ranking.currentIsListed || m_survey.list->cached)
             return;
         const auto digest = m_repository.digest(image.tag, m_call);
         if (!digest && m_query.policy.order == TagPolicy::Order::Digest)

@@ -60,7 +60,11 @@ public:
     Result<Request> make(RegistryClient& registry, const ContainerTest& concerned) {
         std::vector<ContainerRef> containers;
         for (const auto& selected : m_selection.containers()) {
-            if (concerned(*selected.container) && !isHeld(selected))
+            if (!concerned(*selected.container))
+                continue;
+            if (const auto hold = holdOn(selected))
+                m_request.decided.push_back(passedOver(selected, *hold));
+            else
                 containers.push_back(selected);
         }
         const auto surveys = updates::surveyContainers(containers, registry, m_options.cancel);
@@ -79,18 +83,27 @@ public:
     }
 
 private:
-    /// Passes over what cannot move anyway, before a registry is asked about it.
-    bool isHeld(const ContainerRef& selected) {
+    /// What keeps a container from moving whatever its registry says. Where the user named it, the plan refuses
+    /// instead.
+    std::optional<Diagnostic> holdOn(const ContainerRef& selected) const {
         const Workload& workload = *selected.workload;
-        if (m_named || (!workload.locked() && !workload.ignored()))
-            return false;
-        const std::string user = printable(workload.policy("locked_user"));
-        const std::string why = printable(workload.policy("locked_msg"));
-        const std::string lock = "locked" + (user.empty() ? "" : " by " + user) + (why.empty() ? "" : ": " + why);
-        m_request.decided.push_back(passedOver(
-            selected, workload.locked() ? Diagnostic{"locked", lock, workload.location}
-                                        : Diagnostic{"ignored", "ignored by its policy", workload.location}));
-        return true;
+        if (m_named)
+            return std::nullopt;
+        if (workload.locked()) {
+            const std::string user = workload.policy("locked_user");
+            const std::string why = workload.policy("locked_msg");
+            return Diagnostic{
+                "locked", printable("locked" + (user.empty() ? "" : " by " + user) + (why.empty() ? "" : ": " + why)),
+                workload.location};
+        }
+        if (workload.ignored())
+            return Diagnostic{"ignored", "ignored by its annotation", workload.location};
+        // Nobody watches `auto`, so one stuck workload must not stop all the others.
+        if (m_request.action != Request::Action::Automation)
+            return std::nullopt;
+        if (const std::string& why = selected.environment->frozen; !why.empty())
+            return Diagnostic{"frozen", printable(selected.environment->name + " is frozen: " + why)};
+        return selected.container->blocker;
     }
 
     void decide(const ContainerRef& selected, const Result<SurveyPtr>& answer) {

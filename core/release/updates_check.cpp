@@ -42,7 +42,8 @@ private:
     static bool isBarred(const ImageWish& wish, const ContainerRef& found) {
         return !found || found.container->blocker || found.workload->ignored() ||
                (found.workload->locked() && !wish.passLock) ||
-               (!wish.passFilter && !found.container->policy.allows(wish.tag));
+               (!wish.passFilter && wish.tag != found.container->image.tag &&
+                !found.container->policy.allows(wish.tag));
     }
 
     static void addWarning(ImageWish& wish, const std::string& warning) {

@@ -2,9 +2,6 @@
 
 #include "base/text.h"
 
-#include <algorithm>
-#include <functional>
-
 namespace slipway {
 namespace {
 
@@ -60,24 +57,43 @@ void wishLock(const ContainerRef& selected, const PolicyChange& change, Request&
     }
 }
 
-void wishAutomation(const ContainerRef& selected, bool automated, Request& request) {
-    const Workload& workload = *selected.workload;
-    if (automated || workload.policy("automated") == "true" || !workload.automated()) {
-        request.policies.push_back(
-            {selected.key(), "automated", automated ? std::optional<std::string>("true") : std::nullopt});
-        return;
-    }
-    const auto container =
-        std::find_if(workload.containers.begin(), workload.containers.end(), std::mem_fn(&Container::automated));
+/// Whether a Flux image policy or Argo CD Image Updater decides for this container, so that no annotation would.
+bool isGovernedElsewhere(const Workload& workload, const Container& container) {
+    const TagPolicy annotated{.pattern = workload.policy("tag." + container.name),
+                              .location = container.policy.location};
+    return container.automated && (container.policy != annotated || workload.policy("automated") != "true");
+}
+
+void refuseGoverned(const ContainerRef& selected, const Container& container, const std::string& policy,
+                    Request& request) {
+    const Location& place = container.policy.location.file.empty() ? container.source : container.policy.location;
     request.decided.push_back(
         {.key = selected.key(),
          .state = Outcome::State::Refused,
-         .policy = "automated",
-         .cause = {"automated-elsewhere",
-                   "a Flux image policy or Argo CD Image Updater automates " + workload.id +
-                       ", and no annotation turns that off",
-                   container->policy.location.file.empty() ? container->source : container->policy.location,
-                   "Remove the marker or the image-list entry, or lock the workload to keep Slipway from moving it."}});
+         .policy = policy,
+         .cause = {"governed-elsewhere",
+                   printable("a Flux image policy or Argo CD Image Updater governs " + container.name + " of " +
+                             selected.workload->id + ", so the annotation would have no effect"),
+                   place, "Change it there. A lock keeps Slipway itself from moving the workload."}});
+}
+
+void wishAutomation(const ContainerRef& selected, bool automated, Request& request) {
+    for (const auto& container : selected.workload->containers) {
+        if (!automated && isGovernedElsewhere(*selected.workload, container))
+            return refuseGoverned(selected, container, "automated", request);
+    }
+    request.policies.push_back(
+        {selected.key(), "automated", automated ? std::optional<std::string>("true") : std::nullopt});
+}
+
+void wishFilters(const ContainerRef& selected, const WantedFilters& filters, Request& request) {
+    for (const auto& [name, pattern] : filters) {
+        const Container* container = selected.workload->find(name);
+        if (pattern && container && isGovernedElsewhere(*selected.workload, *container))
+            refuseGoverned(selected, *container, "tag." + name, request);
+        else
+            request.policies.push_back({selected.key(), "tag." + name, pattern});
+    }
 }
 
 } // namespace
@@ -105,8 +121,7 @@ Result<Request> requestPolicy(const Selection& selection, const PolicyChange& ch
             if (change.tagAll && (selection.container.empty() || container.name == selection.container))
                 filters.try_emplace(container.name, *forAll);
         }
-        for (const auto& [name, pattern] : filters)
-            request.policies.push_back({selected.key(), "tag." + name, pattern});
+        wishFilters(selected, filters, request);
     }
     SLIPWAY_CHECK(selection.checkEnvironments(request));
     return request;

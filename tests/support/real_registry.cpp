@@ -110,7 +110,8 @@ Status RealRegistry::start(const Guard& guard) {
     std::string config = "version: 0.1\nstorage: {filesystem: {rootdirectory: '" + file("images") +
                          "'}, maintenance: {uploadpurging: {enabled: false}}}\nhttp:\n  addr: 127.0.0.1:0\n";
     if (guard.tls)
-        config += "  tls: {certificate: '" + certificateFile() + "', key: '" + keyFile() + "'}\n";
+        config += "  tls: {certificate: '" + certificateFile() + "', key: '" + keyFile() + "', clientcas: [" +
+                  (guard.clientCertificate ? '\'' + certificateFile() + '\'' : "") + "]}\n";
     if (!guard.auth.empty())
         config += "auth: " + guard.auth + '\n';
     SLIPWAY_CHECK(storage::replaceFile(file("config.yml"), config));

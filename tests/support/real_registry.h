@@ -21,8 +21,9 @@ struct PushedImage {
 class RealRegistry {
 public:
     struct Guard {
-        bool tls = false; ///< With a certificate that only `certificateFile` vouches for.
-        std::string auth; ///< The `auth` section of the registry's configuration, as a YAML flow mapping.
+        bool tls = false;               ///< With a certificate that only `certificateFile` vouches for.
+        std::string auth;               ///< The `auth` section of the registry's configuration, as a YAML flow mapping.
+        bool clientCertificate = false; ///< Clients have to present the registry's own certificate.
     };
 
     ~RealRegistry() { stop(); }

@@ -75,8 +75,13 @@ private slots:
         registry.add("web", "a");
         const QTemporaryDir cache;
         VERIFY_OK(RegistryClient(registry.settings(cache.path())).tags(image("r.test/web")));
+        VERIFY_OK(RegistryClient(registry.settings(cache.path())).info(image("r.test/web:a")));
         registry.behave([](const MockRequest&) { return MockReply{0}; });
-        const auto list = RegistryClient(registry.settings(cache.path())).tags(image("r.test/web"));
+        RegistryClient client(registry.settings(cache.path()));
+        VERIFY_OK(client.info(image("r.test/web:a")));
+        QVERIFY(client.dates(image("r.test/web"), {"a"}).value_or(TagDates()).of("a"));
+        VERIFY_FAILS(client.digest(image("r.test/web:a")), "unreachable");
+        const auto list = client.tags(image("r.test/web"));
         COMPARE_TEXT(tagText(list), "a");
         COMPARE_TEXT((*list)->problem.value_or(Diagnostic()).code, "unreachable");
     }

@@ -78,6 +78,17 @@ private slots:
         COMPARE_TEXT(tagText(RegistryClient().tags(web())), "a b");
     }
 
+    void clientCertificate() {
+        VERIFY_OK(m_registry.start({.tls = true, .clientCertificate = true}));
+        const auto authority = trustCertificate();
+        VERIFY_FAILS(RegistryClient().tags(web()), "unreachable");
+        const QString stem = toQt(".config/slipway/certs.d/" + m_registry.host() + "/client");
+        const HomeFile certificate(stem + ".cert",
+                                   storage::readFile(m_registry.certificateFile()).value_or("").c_str());
+        const HomeFile key(stem + ".key", storage::readFile(m_registry.keyFile()).value_or("").c_str());
+        COMPARE_TEXT(tagText(RegistryClient().tags(web())), "a b");
+    }
+
     void passwordLogin() {
         REQUIRE_PROGRAM("htpasswd");
         const auto line = outputOf({.program = "htpasswd", .arguments = {"-nbB", "-C", "4", "ada", "pass:word"}});
