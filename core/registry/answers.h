@@ -42,6 +42,8 @@ struct DatesQuery {
 struct SurveyQuery {
     ImageRef image;
     TagPolicy policy;
+    /// Leaves only the current tag and the newest one in the ranking, which saves memory where a fleet is surveyed.
+    bool brief = false;
 };
 
 /// Where an image stands among its repository's tags.

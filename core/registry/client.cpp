@@ -10,7 +10,6 @@
 #include <atomic>
 
 namespace slipway {
-namespace {
 
 using oci::Call;
 using oci::RemoteRepository;
@@ -28,6 +27,8 @@ struct RegistryHost {
     /// For jobs that wait for `reads`; on one queue they could take every thread and wait for ever.
     oci::WorkQueue surveys{requestsAtOnce};
 };
+
+namespace {
 
 using HostQueue = oci::WorkQueue RegistryHost::*;
 

@@ -47,9 +47,9 @@ Result<HttpReply> Session::send(HttpRequest request, const std::string& reposito
                                 const std::string& action) {
     const auto root = base(call);
     SLIPWAY_CHECK(root);
-    if (!sameOrigin(request.url, *root))
-        return m_fetcher.fetch(request, *root, call);
     Need need{repository, "repository:" + m_endpoint.prefix + repository + ':' + action};
+    if (!sameOrigin(request.url, *root))
+        return answerStranger(m_fetcher.fetch(request, *root, call), request, need.scope, call);
     // Without a login, with the one at hand, and with a renewed one.
     constexpr int mostTries = 3;
     for (int tries = 1;; ++tries) {
@@ -59,7 +59,9 @@ Result<HttpReply> Session::send(HttpRequest request, const std::string& reposito
         if (need.rejected == request.authorization && (tries == mostTries || request.authorization.isEmpty()))
             return fail(denial(repository, *grant));
         auto reply = m_fetcher.fetch(request, *root, call);
-        if (!reply || !isDenied(*reply) || !sameOrigin(reply->url, *root))
+        if (reply && !sameOrigin(reply->url, *root))
+            return answerStranger(std::move(reply), request, need.scope, call);
+        if (!reply || !isDenied(*reply))
             return reply;
         if (tries == mostTries)
             return fail(denial(repository, *grant));
@@ -70,6 +72,24 @@ Result<HttpReply> Session::send(HttpRequest request, const std::string& reposito
             m_challenge = challenge;
         }
     }
+}
+
+// A vanity domain may redirect to another registry. That one gets its own anonymous token, and never a login.
+Result<HttpReply> Session::answerStranger(Result<HttpReply> reply, HttpRequest request, const std::string& scope,
+                                          const Call& call) {
+    if (!reply || reply->status != 401)
+        return reply;
+    const auto challenge = parseChallenge(reply->headers.value("www-authenticate").toStdString());
+    if (!challenge || challenge->scheme != Challenge::Scheme::Bearer)
+        return reply;
+    const std::string demanded = challenge->parameter("scope");
+    const auto token =
+        m_fetcher.fetch(tokenRequest(*challenge, demanded.empty() ? scope : demanded, {}), m_endpoint.url, call)
+            .and_then(readToken);
+    SLIPWAY_CHECK(token);
+    request.url = reply->url;
+    request.authorization = token->authorization;
+    return m_fetcher.fetch(request, m_endpoint.url, call);
 }
 
 Result<HttpReply> Session::sendBeside(HttpRequest request, const std::string& repository, bool withPassword,

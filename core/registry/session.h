@@ -45,6 +45,8 @@ private:
     };
 
     Result<QUrl> base(const Call& call);
+    Result<HttpReply> answerStranger(Result<HttpReply> reply, HttpRequest request, const std::string& scope,
+                                     const Call& call);
     Result<Grant> grantFor(const Need& need, const Call& call);
     Result<Grant> makeGrant(const Challenge& challenge, const Need& need, const Call& call);
     Diagnostic denial(const std::string& repository, const Grant& grant) const;

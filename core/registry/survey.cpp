@@ -26,6 +26,8 @@ public:
         if (const auto gap = findGap())
             withholdPick(*gap);
         findMovedDigest();
+        if (m_query.brief)
+            dropOtherTags();
         SLIPWAY_CHECK(m_call.check());
         return std::make_shared<const Survey>(std::move(m_survey));
     }
@@ -94,6 +96,13 @@ private:
             if (tag.eligible && tag.place == RankedTag::Place::Newer)
                 tag.reason = "build dates are missing";
         }
+    }
+
+    void dropOtherTags() {
+        Ranking& ranking = m_survey.ranking;
+        std::erase_if(ranking.tags,
+                      [&](const RankedTag& tag) { return tag.tag != m_current && tag.tag != ranking.newest; });
+        ranking.tags.shrink_to_fit();
     }
 
     void findMovedDigest() {

@@ -67,12 +67,13 @@ public:
             else
                 containers.push_back(selected);
         }
-        const auto surveys = updates::surveyContainers(containers, registry, m_options.cancel);
+        const auto surveys = updates::surveyContainers(containers, registry, true, m_options.cancel);
         SLIPWAY_CHECK(m_options.cancel.check());
         for (std::size_t index = 0; index < containers.size(); ++index)
             decide(containers[index], surveys[index]);
-        // One registry that fails spoils nothing else, but having learnt nothing at all is no success.
-        if (m_unanswered.size() == containers.size()) {
+        // One registry that fails spoils nothing else. But having learnt nothing at all is no success, and a named
+        // workload is not up to date while one of its registries is silent.
+        if (m_unanswered.size() == containers.size() || (m_named && m_request.images.empty())) {
             for (const auto place : m_unanswered)
                 m_request.decided[place].state = Outcome::State::Refused;
         }

@@ -22,7 +22,7 @@ std::vector<std::string> listingNotes(const ImageRef& image, const Survey& surve
     if (const auto& problem = survey.list->problem ? survey.list->problem : survey.problem)
         notes.push_back(problem->explanation());
     if (survey.list->cached)
-        notes.push_back("the tags of " + image.name + " are from the cache, fetched " + ageText(survey.list->fetched));
+        notes.push_back("the tags are from the cache, fetched " + ageText(survey.list->fetched));
     if (survey.ranking.problem)
         notes.push_back(survey.ranking.problem->text());
     if (!survey.ranking.currentIsListed && !current.empty())
@@ -94,7 +94,7 @@ void addShownDetails(std::vector<ImageListing>& listings, RegistryClient& regist
 std::vector<ImageListing> listImages(const Selection& selection, RegistryClient& registry,
                                      const ListingOptions& options) {
     const auto containers = selection.containers();
-    const auto surveys = updates::surveyContainers(containers, registry, options.cancel);
+    const auto surveys = updates::surveyContainers(containers, registry, false, options.cancel);
     std::vector<ImageListing> listings;
     listings.reserve(containers.size());
     for (std::size_t index = 0; index < containers.size(); ++index) {

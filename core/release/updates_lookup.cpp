@@ -13,12 +13,12 @@ std::size_t ImageSet::add(const ImageRef& image) {
 }
 
 std::vector<Result<SurveyPtr>> surveyContainers(const std::vector<ContainerRef>& containers, RegistryClient& registry,
-                                                const Cancel& cancel) {
+                                                bool brief, const Cancel& cancel) {
     std::unordered_map<std::string, std::vector<std::size_t>> queriesByImage;
     std::vector<SurveyQuery> queries;
     std::vector<std::size_t> places;
     for (const auto& selected : containers) {
-        SurveyQuery query{selected.container->image, selected.container->policy};
+        SurveyQuery query{selected.container->image, selected.container->policy, brief};
         // Only the complaint about an invalid policy depends on where it is written.
         const Location written = std::exchange(query.policy.location, {});
         auto& candidates = queriesByImage[query.image.text()];

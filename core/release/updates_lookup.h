@@ -21,7 +21,7 @@ private:
 
 /// One survey for each container. Containers with the same image and policy share theirs.
 std::vector<Result<SurveyPtr>> surveyContainers(const std::vector<ContainerRef>& containers, RegistryClient& registry,
-                                                const Cancel& cancel);
+                                                bool brief, const Cancel& cancel);
 
 /// The tag that a runtime pulls; empty if only a digest is given.
 std::string runningTag(const ImageRef& image);

@@ -139,9 +139,8 @@ private slots:
     void withoutTheCurrentTagsDateNothingIsPicked() {
         MockRegistry registry;
         registry.add("web", "b c a");
-        registry.behave([](const MockRequest& request) {
-            return request.url.fileName() == "a" ? MockAnswer({500}) : std::nullopt;
-        });
+        registry.behave(
+            [](const MockRequest& request) { return request.url.fileName() == "a" ? MockReply{500} : MockAnswer(); });
         const auto survey = RegistryClient(registry.settings()).survey({image("r.test/web:a"), {.pattern = "glob:*"}});
         COMPARE_TEXT(pickOf(survey), "");
         QVERIFY((*survey)->problem);

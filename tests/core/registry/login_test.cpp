@@ -103,7 +103,7 @@ private slots:
         const Helper helper("ecr-login", printing("AWS", "second"));
         COMPARE_TEXT(tagText(client.tags(image("r.test/b"))), "1");
         registry.behave([](const MockRequest& request) {
-            return request.headers.value("authorization") == basic("AWS:second") ? std::nullopt : MockAnswer({403});
+            return request.headers.value("authorization") == basic("AWS:second") ? MockAnswer() : MockReply{403};
         });
         COMPARE_TEXT(tagText(client.tags(image("r.test/a"), {.freshness = Ask::Freshness::Fresh})), "1");
     }
@@ -202,8 +202,25 @@ private slots:
         other.behave([&](const MockRequest&) { return other.challenge(); });
         QVERIFY(!RegistryClient(registry.settings()).tags(image("r.test/web")));
         QVERIFY(!RegistryClient(registry.settings()).info(image("r.test/web:1")));
-        QCOMPARE(other.count("/token"), 0);
         QVERIFY(!other.sawAuthorization());
+    }
+
+    void aGatewayMayRedirectToAnotherRegistrysPublicImages() {
+        MockRegistry target;
+        target.add("web", "1");
+        target.behave([&](const MockRequest& request) -> MockAnswer {
+            if (request.url.path() == "/token")
+                return request.headers.contains("authorization") ? MockReply{400}
+                                                                 : MockReply{200, json("{'token': 't'}")};
+            return request.headers.value("authorization") == "Bearer t" ? MockAnswer() : target.challenge();
+        });
+        MockRegistry gateway;
+        gateway.behave([&](const MockRequest& request) {
+            return MockReply{302, {}, {{"Location", target.url() + request.url.toEncoded()}}};
+        });
+        const auto login = dockerLogin(gateway.host(), "u:p");
+        VERIFY_OK(RegistryClient(gateway.settings()).info(image("r.test/web:1")));
+        QVERIFY(!gateway.sawAuthorization());
     }
 
     void aMirrorDoesNotGetTheRegistrysLogin() {

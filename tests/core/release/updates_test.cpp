@@ -148,6 +148,16 @@ private slots:
                      "web refused: unreachable");
     }
 
+    void aNamedWorkloadIsNotUpToDateWhileARegistryIsSilent() {
+        const auto updated = [&](const char* image) {
+            const auto selection =
+                given({{"dead", "dead.test/web:1"}, {"web", image}}, {.workloads = {"deployment/dead,deployment/web"}});
+            return summary(requestNewest(selection, *m_client));
+        };
+        COMPARE_TEXT(updated("r.test/web:1.0.0"), "dead stays: unreachable, web -> 2.0.0");
+        COMPARE_TEXT(updated("r.test/web:2.0.0"), "dead refused: unreachable, web stays: up-to-date");
+    }
+
     void automationSkipsAFrozenEnvironment() {
         const std::string manifest =
             test::deploymentYaml("web", "r.test/web:1.0.0", "  annotations: {" + m_automated + "}\n");
