@@ -45,7 +45,7 @@ std::string_view commonFolder(std::string_view left, std::string_view right) {
     return left;
 }
 
-bool matchesGlob(std::string_view path, std::string_view pattern) {
+bool matchesGlob(std::string_view path, std::string_view pattern, bool starCrossesParts) {
     // reached[i]: the pattern so far matches the first i characters. No backtracking, so no pattern is slow.
     std::vector<bool> reached(path.size() + 1, false);
     reached[0] = true;
@@ -61,7 +61,7 @@ bool matchesGlob(std::string_view path, std::string_view pattern) {
             if (length == 3)
                 next[i] = reached[i] || (earlier && c == '/');
             else if (star)
-                next[i] = reached[i] || (next[i - 1] && (length == 2 || c != '/'));
+                next[i] = reached[i] || (next[i - 1] && (length == 2 || starCrossesParts || c != '/'));
             else
                 next[i] = reached[i - 1] && (pattern.front() == '?' ? c != '/' : c == pattern.front());
         }

@@ -16,7 +16,7 @@ std::string_view name(std::string_view path);
 bool isWithin(std::string_view path, std::string_view folder);
 std::string_view commonFolder(std::string_view left, std::string_view right);
 /// `*` and `?` stay within one part of the path; `**` crosses parts.
-bool matchesGlob(std::string_view path, std::string_view pattern);
+bool matchesGlob(std::string_view path, std::string_view pattern, bool starCrossesParts = false);
 /// The root shows as `.`.
 std::string shown(std::string_view path);
 

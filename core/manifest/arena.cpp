@@ -112,4 +112,21 @@ const yaml::Node* Arena::overriding(const Node* value, const Node* earlier, std:
     return map(entries, value);
 }
 
+const yaml::Node* Arena::rewritten(const Node* node, std::string_view marker,
+                                   const std::function<Trace(const Node*)>& change) {
+    if (yaml::isScalar(node))
+        return node->scalar().find(marker) == std::string_view::npos ? node : scalar(change(node), node);
+    bool changed = false;
+    const auto rewrite = [&](const Node*& child) {
+        const Node* old = std::exchange(child, rewritten(child, marker, change));
+        changed = changed || old != child;
+    };
+    auto items = yaml::items(node);
+    auto entries = yaml::entries(node);
+    std::for_each(items.begin(), items.end(), rewrite);
+    for (auto& entry : entries)
+        rewrite(entry.value);
+    return !changed ? node : yaml::isList(node) ? list(items, node) : map(entries, node);
+}
+
 } // namespace slipway

@@ -2,6 +2,7 @@
 
 #include "manifest/trace.h"
 
+#include <functional>
 #include <memory_resource>
 
 namespace slipway {
@@ -24,6 +25,9 @@ public:
     const Node* withAt(const Node* root, std::span<const std::string> path, const Node* value);
     /// A copy of `value` whose scalars say what set them and which of `earlier` they shadow.
     const Node* overriding(const Node* value, const Node* earlier, std::string_view what);
+
+    /// The tree with `change` applied to each scalar that holds `marker`.
+    const Node* rewritten(const Node* node, std::string_view marker, const std::function<Trace(const Node*)>& change);
 
     std::string_view keep(std::string_view text);
     template <class T>

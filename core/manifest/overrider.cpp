@@ -54,10 +54,8 @@ Status Overrider::set(ChangeSet&, const Setting& setting, const std::string&) co
 std::optional<Route> PatchOverrider::imageRoute(const Subject& subject, const Container& container) const {
     const Stage* stage = &subject.stage;
     const auto route = [&](auto write) {
-        return Route{{identity(*stage),
-                      std::string(subject.workload.baseName) + '/' + subject.workload.kind + '/' + container.name},
-                     locationFor(*stage),
-                     write};
+        return Route{
+            {identity(*stage), Resource::of(stage->after).id() + '/' + container.name}, locationFor(*stage), write};
     };
     if (!container.pointer.empty()) {
         if (isManifest() || !subject.hasLastWord(container))
@@ -89,7 +87,7 @@ std::optional<Route> PatchOverrider::annotationRoute(const Subject& subject, con
     if (annotationOf(stage->after, key) != current || (isManifest() && current))
         return std::nullopt;
     const bool isSwitch = isOneOf(yaml::text(current), {"true", "false"});
-    return Route{{identity(*stage), subject.workload.baseName + '/' + subject.workload.kind},
+    return Route{{identity(*stage), Resource::of(stage->after).id()},
                  locationFor(*stage),
                  [this, stage, key, isSwitch](ChangeSet& changes, const std::optional<std::string>& wanted) {
                      const Fragment value = wanted                      ? Fragment::string(*wanted)

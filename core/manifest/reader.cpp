@@ -56,6 +56,11 @@ Result<InventoryPtr> InventoryReader::read(const SnapshotPtr& snapshot, const Ca
     inventory->arena = reading.sharedArena();
     inventory->untrustedCommands = reading.untrustedCommands;
     inventory->commandsFingerprint = reading.commandsFingerprint;
+    // Later reads may be of older commits, whose commands are not the ones to remember.
+    Status remembered;
+    if (m_options.grantTrust && !reading.commandsFingerprint.empty())
+        std::call_once(m_trustGranted, [&] { remembered = trust(*inventory); });
+    SLIPWAY_CHECK(remembered);
     arrangeEnvironments(reading, finishDrafts(reading), *inventory);
     collectProblems(reading, *inventory);
     return inventory;

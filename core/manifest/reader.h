@@ -3,6 +3,8 @@
 #include "base/cancel.h"
 #include "manifest/inventory.h"
 
+#include <mutex>
+
 namespace slipway {
 
 struct ReadOptions {
@@ -40,6 +42,7 @@ public:
 private:
     ReadOptions m_options;
     std::unique_ptr<DocumentCache> m_documents;
+    mutable std::once_flag m_trustGranted;
 };
 
 } // namespace slipway

@@ -70,6 +70,11 @@ Result<const yaml::Document*> Reading::manifestDocument(const FileEntry& file) {
     return m_documents[indexOf(file)].map([](const yaml::DocumentPtr& parsed) { return parsed.get(); });
 }
 
+const yaml::Document* Reading::parsedManifest(const FileEntry& file) const {
+    const auto& parsed = m_documents[indexOf(file)];
+    return parsed ? parsed->get() : nullptr;
+}
+
 std::vector<Resource> Reading::resourcesOf(const FileEntry& file) {
     const auto parsed = manifestDocument(file);
     return parsed && *parsed ? storedResourcesIn(**parsed, *m_arena) : std::vector<Resource>();

@@ -28,6 +28,7 @@ struct Draft {
     const Renderer* renderer = nullptr;
     /// Other environments include it. It is listed only if the opened folder holds none of them.
     std::vector<std::string> includedBy;
+    bool superseded = false; ///< A later draft is the same environment, read more exactly.
 };
 
 /// One read of a snapshot: what the sources share while they look for environments.
@@ -48,6 +49,8 @@ public:
     /// The folders that hold a Chart.yaml.
     const std::set<std::string, std::less<>>& chartFolders() const { return m_chartFolders; }
     bool isInChart(std::string_view path) const;
+    /// Null for a file that is broken, a link, or no manifest.
+    const yaml::Document* parsedManifest(const FileEntry& file) const;
     /// The resources of one of the manifest files; none if it is broken.
     std::vector<Resource> resourcesOf(const FileEntry& file);
 

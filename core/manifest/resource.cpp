@@ -69,6 +69,13 @@ void Resource::pass(Arena& arena, const Overrider* overrider, const yaml::Node* 
     stages = arena.make<Stage>(Stage{overrider, before, node, ownPatch, stages});
 }
 
+void placeIn(Arena& arena, std::string_view nameSpace, std::span<Resource> resources) {
+    for (auto& resource : resources) {
+        if (!nameSpace.empty() && resource.nameSpace().empty() && !resource.isClusterScoped())
+            resource.setMetadata(arena, "namespace", arena.string(nameSpace));
+    }
+}
+
 std::vector<Resource> resourcesIn(const yaml::Document& document) {
     std::vector<Resource> resources;
     for (const auto& part : document.parts())

@@ -53,6 +53,8 @@ inline std::string_view namespaceOrDefault(std::string_view nameSpace) {
     return nameSpace.empty() ? "default" : nameSpace;
 }
 
+/// Puts the resources that name no namespace into this one.
+void placeIn(Arena& arena, std::string_view nameSpace, std::span<Resource> resources);
 /// The objects in a file, with lists unpacked.
 std::vector<Resource> resourcesIn(const yaml::Document& document);
 

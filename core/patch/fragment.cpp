@@ -71,14 +71,24 @@ std::string_view Fragment::name() const {
     return key == keys.end() ? std::string_view() : children[static_cast<std::size_t>(key - keys.begin())].text;
 }
 
+bool Fragment::isSameItemAs(const Fragment& other) const {
+    if (!name().empty())
+        return name() == other.name();
+    const bool patches = keys == other.keys && keys.size() == 2 && children[1].kind == Kind::Embedded &&
+                         other.children[1].kind == Kind::Embedded;
+    return patches
+               ? children[0] == other.children[0] && children[1].children[0].kind == other.children[1].children[0].kind
+               : *this == other;
+}
+
 bool Fragment::merge(const Fragment& other) {
+    if (kind == Kind::Embedded && other.kind == kind)
+        return children.front().merge(other.children.front());
     if (kind != other.kind || !isCollection())
         return *this == other;
     for (std::size_t i = 0; i < other.children.size(); ++i) {
         const Fragment& added = other.children[i];
-        const auto isSameItem = [&](const Fragment& item) {
-            return added.name().empty() ? item == added : item.name() == added.name();
-        };
+        const auto isSameItem = [&](const Fragment& item) { return item.isSameItemAs(added); };
         const auto match = kind == Kind::Map
                                ? children.begin() + (std::find(keys.begin(), keys.end(), other.keys[i]) - keys.begin())
                                : std::find_if(children.begin(), children.end(), isSameItem);

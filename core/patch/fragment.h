@@ -30,6 +30,8 @@ struct Fragment {
     bool isCollection() const { return kind == Kind::Map || kind == Kind::List; }
     /// The `name` by which a list's item is matched with another; empty if it has none.
     std::string_view name() const;
+    /// Whether two items of a list have one name, or are patches of one kind for one target.
+    bool isSameItemAs(const Fragment& other) const;
     /// Maps merge by key, and lists by their items' names. False if the two give one key different values.
     bool merge(const Fragment& other);
 

@@ -37,8 +37,12 @@ Status checkEnvironment(const Inventory& inventory, const Environment& environme
     const auto output = renderer.render(*inventory.snapshot, cancel);
     SLIPWAY_CHECK(output);
     std::multimap<std::string, Resource> rendered;
-    for (const auto& resource : resourcesIn(**output))
-        rendered.emplace(renderer.finish(resource.id()), resource);
+    for (const auto& resource : resourcesIn(**output)) {
+        const std::string id = resource.id();
+        const bool placed = resource.nameSpace().empty() && !renderer.defaultNamespace().empty();
+        rendered.emplace(renderer.finish(placed ? renderer.defaultNamespace() + id.substr(id.find(':')) : id),
+                         resource);
+    }
     const auto disagreement = [&](const std::string& text, const Location& location) {
         return fail("proof-failed", printable(renderer.tool() + " disagrees about " + environment.name + ": " + text),
                     location, "The environment uses something that Slipway does not model; make this change by hand.");

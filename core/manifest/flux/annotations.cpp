@@ -10,15 +10,6 @@ constexpr std::string_view olderPrefix = "flux.weave.works/";
 constexpr std::string_view filterPrefix = "filter.fluxcd.io/";
 constexpr std::string_view tagPolicy = "tag.";
 
-std::string policyOf(std::string_view key) {
-    for (const auto prefix : {currentPrefix, olderPrefix}) {
-        if (key.starts_with(prefix))
-            return std::string(key.substr(prefix.size()));
-    }
-    return key.starts_with(filterPrefix) ? std::string(tagPolicy).append(key.substr(filterPrefix.size()))
-                                         : std::string();
-}
-
 std::vector<yaml::Entry> annotationsOf(const Workload& workload) {
     return yaml::entries(yaml::get(workload.resource, {"metadata", "annotations"}));
 }
@@ -35,6 +26,15 @@ Diagnostic strayFilter(const Workload& workload, const yaml::Entry& annotation, 
 }
 
 } // namespace
+
+std::string policyOf(std::string_view key) {
+    for (const auto prefix : {currentPrefix, olderPrefix}) {
+        if (key.starts_with(prefix))
+            return std::string(key.substr(prefix.size()));
+    }
+    return key.starts_with(filterPrefix) ? std::string(tagPolicy).append(key.substr(filterPrefix.size()))
+                                         : std::string();
+}
 
 void readPolicies(Workload& workload, std::vector<Diagnostic>& findings) {
     for (const auto& annotation : annotationsOf(workload)) {

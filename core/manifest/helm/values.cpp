@@ -78,7 +78,8 @@ Trace traceValue(Arena& arena, const yaml::Node* value, const yaml::Path& path, 
         .settableAs(inList ? nullptr : setting);
 }
 
-void checkQuotes(Reading& reading, const yaml::Node* tag) {
+void checkQuotes(Reading& reading, const yaml::Node* value) {
+    const yaml::Node* tag = storedOriginal(value);
     if (yaml::isScalar(tag) && !yaml::isNull(tag) && tag->style == yaml::Node::Style::Plain && !tag->tagged &&
         yaml::isRetyped(tag->scalar()))
         reading.remark({"unquoted-tag",

@@ -12,7 +12,7 @@ yaml::Path parameterPath(std::string_view name);
 /// The value at `path`, as a piece that says which value it is.
 Trace traceValue(Arena& arena, const yaml::Node* value, const yaml::Path& path, const Setting* setting);
 /// Remarks on a tag without quotes that Helm reads as a number or a boolean.
-void checkQuotes(Reading& reading, const yaml::Node* tag);
+void checkQuotes(Reading& reading, const yaml::Node* value);
 
 /// Where a set of values is written: a prefix in the workload's own resource, or an owner.
 struct ValuesHome {

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "manifest/reading.h"
+
+namespace slipway::helm {
+
+/// A chart of the repository with its subcharts, as far as rendering and tracing need it.
+struct Chart {
+    struct Template {
+        std::string path; ///< In the chart.
+        const yaml::Document* text;
+        yaml::Path valuesPrefix; ///< Where its `.Values` lie among the top chart's.
+    };
+    struct AppVersion {
+        std::string path;
+        const yaml::Node* value;
+    };
+
+    std::string folder;
+    std::string name;
+    /// By path in the chart. A `file://` dependency is under `charts/`, as `helm dependency build` would put it.
+    std::map<std::string, const FileEntry*> files;
+    const yaml::Node* defaults = nullptr; ///< Subcharts' values lie under their names.
+    std::vector<Template> templates;
+    std::vector<AppVersion> appVersions;
+    std::vector<std::string> subchartFolders;
+    bool isLibrary = false;
+    std::vector<Diagnostic> problems;
+
+    static Chart load(Reading& reading, const std::string& folder);
+};
+
+} // namespace slipway::helm

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "manifest/helm/tracer.h"
+#include "manifest/overrider.h"
+
+namespace slipway::helm {
+
+/// Overrides a value in a file of values, or in such a text inside a file.
+class ValuesOverrider : public Overrider {
+public:
+    explicit ValuesOverrider(const yaml::Document& document, bool isNew = false)
+        : m_document(document), m_isNew(isNew) {}
+
+    Location location() const override { return m_document.origin(); }
+    Status set(ChangeSet& changes, const Setting& setting, const std::string& value) const override;
+
+private:
+    const yaml::Document& m_document;
+    bool m_isNew;
+};
+
+/// The repository's charts, and what is to be rendered with them.
+class Charts {
+public:
+    explicit Charts(Reading& reading) : m_reading(reading) {}
+
+    const Chart& at(const std::string& folder);
+    /// Its resources will go to the draft with this index.
+    void install(std::size_t draft, Installation installation);
+    /// Each chart that nothing else installs is an environment for each of its values files.
+    void readEnvironments();
+    /// Renders every installation, on every core.
+    void renderAll();
+
+private:
+    std::vector<std::string> valuesFilesOf(const Chart& chart, bool isOnlyChart);
+    void addEnvironment(const Chart& chart, const std::string& valuesFile);
+    void listWithoutRendering(Draft& draft, const Installation& installation, const Diagnostic& cause);
+
+    Reading& m_reading;
+    std::map<std::string, Chart> m_charts;
+    std::vector<std::pair<std::size_t, Installation>> m_installations;
+};
+
+} // namespace slipway::helm

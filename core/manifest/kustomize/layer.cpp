@@ -1,0 +1,92 @@
+#include "manifest/kustomize/layer.h"
+
+#include "base/paths.h"
+#include "base/text.h"
+
+namespace slipway::kustomize {
+namespace {
+
+void followField(const yaml::Node* node, std::span<const std::string> steps, yaml::Path& path,
+                 std::vector<yaml::Path>& found) {
+    const auto descend = [&](std::string step, const yaml::Node* child, std::span<const std::string> rest) {
+        path.push_back(std::move(step));
+        followField(child, rest, path, found);
+        path.pop_back();
+    };
+    if (yaml::isList(node)) {
+        for (std::size_t i = 0; i < node->size; ++i)
+            descend(std::to_string(i), yaml::follow(node->children()[i]), steps);
+    } else if (steps.empty() && yaml::isScalar(node)) {
+        found.push_back(path);
+    } else if (!steps.empty() && yaml::isMap(node)) {
+        descend(steps.front(), yaml::get(node, steps.front()), steps.subspan(1));
+    }
+}
+
+} // namespace
+
+const yaml::Document* Step::load(const yaml::Node* path, bool asText) const {
+    const auto resolved = paths::resolve(folder, yaml::text(path));
+    if (!resolved) {
+        leaveOut(path, printable(yaml::text(path)) + " lies outside of the repository", true);
+        return nullptr;
+    }
+    reading.claim(*resolved);
+    const auto document = asText ? reading.textFile(*resolved) : reading.document(*resolved);
+    if (document) {
+        layer.files.emplace_back((*document)->path());
+        return *document;
+    }
+    Diagnostic problem = document.error();
+    if (isOneOf(problem.code, {"missing-file", "symlink"}))
+        problem.location = locateValue(path);
+    breakWith(problem);
+    return nullptr;
+}
+
+const yaml::Document* Step::loadInline(const yaml::Node* scalar) const {
+    const auto document = reading.embedded(scalar);
+    if (!document)
+        breakWith(document.error());
+    return document.value_or(nullptr);
+}
+
+const yaml::Document* Step::loadInlineOrFile(const yaml::Node* scalar) const {
+    return contains(yaml::text(scalar), ":") && contains(yaml::text(scalar), "kind") ? loadInline(scalar)
+                                                                                     : load(scalar);
+}
+
+void Step::breakWith(const Diagnostic& problem) const {
+    layer.gaps.insert(problem);
+    layer.blocker = layer.blocker.value_or(problem);
+}
+
+void Step::leaveOut(const yaml::Node* where, const std::string& what, bool couldChangeAnything) const {
+    const Diagnostic gap{
+        "not-modelled",
+        what + (couldChangeAnything ? ", so the images here are not certain" : ", so its workloads are not listed"),
+        locateValue(where), "Commit its output to the repository to release it from Slipway.", Severity::Note};
+    layer.gaps.insert(gap);
+    layer.foreign = layer.foreign.value_or(gap);
+    if (couldChangeAnything)
+        breakWith(gap);
+}
+
+std::vector<yaml::Path> pathsOf(const FieldSpec& field, const Resource& resource) {
+    std::vector<yaml::Path> found;
+    if ((!field.kind.empty() && field.kind != resource.kind()) ||
+        (!field.group.empty() && field.group != resource.group()))
+        return found;
+    yaml::Path steps;
+    for (const auto part : split(field.path, '/')) {
+        if (!steps.empty() && steps.back().ends_with('\\'))
+            steps.back().replace(steps.back().size() - 1, 1, "/").append(part);
+        else if (!part.empty())
+            steps.push_back(replaceAll(part, "[]", ""));
+    }
+    yaml::Path path;
+    followField(resource.node, steps, path, found);
+    return found;
+}
+
+} // namespace slipway::kustomize
