@@ -10,6 +10,9 @@
 #include <QJsonObject>
 #include <re2/re2.h>
 
+#include <future>
+#include <thread>
+
 namespace slipway::oci {
 namespace {
 
@@ -61,13 +64,38 @@ std::optional<Credential> storedCredential(const QJsonObject& entry) {
     return text("password").empty() ? std::nullopt : std::optional(Credential{text("username"), text("password")});
 }
 
+/// Whether the answer came before the call was cancelled.
+template <class T>
+bool arrives(const std::future<T>& answer, const Call& call) {
+    while (answer.wait_for(cancelPoll) != std::future_status::ready) {
+        if (call.stopped())
+            return false;
+    }
+    return true;
+}
+
+Result<ProcessOutput> runHelper(const Command& command, const Call& call) {
+    auto output = std::async(std::launch::async, [&] { return runProcess(command); });
+    if (!arrives(output, call))
+        command.cancel.request();
+    return output.get();
+}
+
+// A keychain that waits to be unlocked cannot be interrupted, so a cancelled call leaves it behind.
+Login askKeychain(const RegistrySettings& settings, const std::string& host, const Call& call) {
+    std::packaged_task<std::optional<Credential>(const std::string&)> task(settings.savedLogin);
+    auto credential = task.get_future();
+    std::thread(std::move(task), host).detach();
+    return arrives(credential, call) ? Login{credential.get(), "the keychain"} : Login();
+}
+
 // What a helper prints may hold a secret, so none of it is passed on.
 Login askHelper(const std::string& name, const std::string& server, const Call& call) {
     static const RE2 plainName(R"([\w.-]+)");
     const std::string program = "docker-credential-" + name;
     if (!RE2::FullMatch(name, plainName))
         return {{}, printable(program) + " is not a program's name"};
-    const auto output = runProcess({.program = program, .arguments = {"get"}, .input = server, .cancel = call.closing});
+    const auto output = runHelper({.program = program, .arguments = {"get"}, .input = server}, call);
     if (!output)
         return {{}, output.error().message};
     if (output->exitCode != 0 && contains(output->out + output->err, "credentials not found"))
@@ -91,7 +119,7 @@ Login Logins::find(const std::string& host, const std::string& path, bool renew,
             return {given->second, "the sign-in"};
     }
     if (m_settings.savedLogin) {
-        Login saved = remember(host, renew, call, [&] { return Login{m_settings.savedLogin(host), "the keychain"}; });
+        Login saved = remember(host, renew, call, [&] { return askKeychain(m_settings, host, call); });
         if (saved.credential)
             return saved;
     }
@@ -140,7 +168,8 @@ Login Logins::remember(const std::string& key, bool renew, const Call& call, con
     lock.unlock();
     Login login = lookUp();
     lock.lock();
-    m_remembered[key] = {login, Clock::now()};
+    if (!call.stopped())
+        m_remembered[key] = {login, Clock::now()};
     return login;
 }
 

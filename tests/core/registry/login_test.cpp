@@ -6,6 +6,9 @@
 #include <QDirIterator>
 #include <QTemporaryDir>
 
+#include <atomic>
+#include <future>
+
 using namespace slipway;
 using namespace slipway::test;
 
@@ -262,6 +265,21 @@ private slots:
         VERIFY_CONTAINS(written, "status 400");
         VERIFY_CONTAINS(written, "linux/amd64");
         QVERIFY(!contains(written, "hunter2") && !contains(written, QByteArray("u:hunter2").toBase64().toStdString()));
+    }
+
+    void cancellingDoesNotWaitForAKeychain() {
+        MockRegistry registry;
+        registry.behave(demanding("u:p"));
+        const Ask ask;
+        std::promise<void> unlocked;
+        auto settings = registry.settings();
+        settings.savedLogin = [cancel = ask.cancel, done = unlocked.get_future().share()](const std::string&) {
+            cancel.request();
+            done.wait();
+            return Credential{"u", "p"};
+        };
+        VERIFY_FAILS(RegistryClient(settings).tags(image("r.test/web"), ask), "cancelled");
+        unlocked.set_value();
     }
 
     void aSavedLoginIsAskedForOnlyAfterAChallenge() {
