@@ -43,7 +43,8 @@ Result<RepositoryPtr> seedRepository(const std::string& directory, const std::ve
     SLIPWAY_CHECK(configureSeed(handle->get(), commits.back()));
     const auto tree = treeOf(handle->get(), tip);
     SLIPWAY_CHECK(tree);
-    SLIPWAY_CHECK(called(git_checkout_tree(handle->get(), reinterpret_cast<git_object*>(tree->get()), nullptr),
+    const git_checkout_options checkout{GIT_CHECKOUT_OPTIONS_VERSION, GIT_CHECKOUT_SAFE};
+    SLIPWAY_CHECK(called(git_checkout_tree(handle->get(), reinterpret_cast<git_object*>(tree->get()), &checkout),
                          "check the files out"));
     SLIPWAY_CHECK(moveReference(**repository, {branchReference("main"), {}, tip, "commit (initial)"}));
     return repository;
