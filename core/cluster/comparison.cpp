@@ -110,6 +110,11 @@ Judgement judgePods(const Evidence& evidence, const RolloutVerdict& rollout, boo
                    : Judgement(State::Unknown, "the live resource does not hold this image, and no pod shows it");
     if (old && !rollout.keepsOldPods)
         return judgeOldPods(evidence, *old, rollout, current);
+    // Where no controller vouches for the pods, as with most custom kinds, they must have started.
+    const auto pending =
+        std::count_if(evidence.pods.begin(), evidence.pods.end(), [](const auto& pod) { return pod.pending; });
+    if (pending > 0 && !rollout.replacedAllPods && !rollout.keepsOldPods)
+        return {State::RollingOut, counted(pending, "pod") + " pending"};
     return {State::InStep, rollout.detail};
 }
 

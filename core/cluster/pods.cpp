@@ -62,7 +62,7 @@ void addContainers(const QJsonObject& pod, std::vector<PodContainer>& containers
             const auto digest = id.rfind("sha256:");
             containers.push_back({textAt(pod, "/metadata/name"), name, init, ImageRef::split(textAt(spec, "/image")),
                                   textAt(status, "/image"), digest == std::string::npos ? "" : id.substr(digest),
-                                  startFailure(status)});
+                                  startFailure(status), textAt(pod, "/status/phase") == "Pending"});
         }
     }
 }

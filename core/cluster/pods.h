@@ -19,6 +19,7 @@ struct PodContainer {
     std::string reported; ///< The runtime's name for the image.
     std::string digest;
     std::string failure; ///< Why it cannot start, if waiting will not help.
+    bool pending = false;
 };
 
 /// The pods of one namespace that are neither finished nor terminating.

@@ -110,10 +110,9 @@ RolloutVerdict judgeConditions(const QJsonObject& live, const Rollout& pods) {
             (contains(textAt(live, "/kind"), "HelmRelease") || contains(conditionText(condition), "Fail"));
         return failed ? stuck(conditionText(condition)) : rolling(conditionText(condition));
     }
-    if (valueAt(live, "/status/updatedReplicas").isDouble() || valueAt(live, "/status/replicas").isDouble())
-        return valueAt(live, "/status/availableReplicas").isDouble() && pods.updated > 0 ? judgeDeployment(live, pods)
-                                                                                         : RolloutVerdict();
-    return {};
+    const bool countsLikeDeployment =
+        valueAt(live, "/status/updatedReplicas").isDouble() && valueAt(live, "/status/availableReplicas").isDouble();
+    return countsLikeDeployment ? judgeDeployment(live, pods) : RolloutVerdict();
 }
 
 RolloutVerdict judgePod(const QJsonObject& live) {
