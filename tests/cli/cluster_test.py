@@ -173,16 +173,18 @@ class Status(ClusterTest):
         ready = {"conditions": [{"type": "Ready", "status": "True"}]}
         live = [(self.workload("ready", "HelmRelease"), ready), (self.workload("failed", "HelmRelease"), failed),
                 (self.workload("behind", "HelmRelease"), ready), (self.workload("nightly", "CronJob"), None),
-                (self.workload("canary", "Rollout"), DONE | {"updatedReplicas": 1})]
+                (self.workload("canary", "Rollout"), DONE | {"updatedReplicas": 1}), (self.workload("silent", "Rollout"), None)]
         self.store(*(item for item, _ in live))
         for item, status in live:
             self.create(item, status)
         self.pod("ready-1", "ready", pod_spec(OLD), "ReplicaSet/ready-chart-1")
+        self.pod("silent-1", "silent", pod_spec(OLD), "ReplicaSet/silent-1", "PodInitializing")
         self.pod("nightly-1", "nightly", pod_spec("r.test/web:0"), "Job/nightly-2901")
         self.slipctl(f"release --offline -n {self.namespace} --workload helmrelease/behind -i {NEW}")
         ours = self.states(1)
         self.assertEqual({name: entry["State"] for name, entry in ours.items()},
-                         {"ready": "in step", "failed": "stuck", "behind": "not yet synced", "nightly": "in step", "canary": "rolling out"})
+                         {"ready": "in step", "failed": "stuck", "behind": "not yet synced", "nightly": "in step",
+                          "canary": "rolling out", "silent": "rolling out"})
         self.assertEqual(ours["failed"]["Detail"], "UpgradeFailed: timed out")
         self.assertEqual((ours["behind"]["Containers"][0]["Live"], ours["ready"]["Containers"][0]["Running"][0]["Pods"]), (OLD, 1))
 
