@@ -4,6 +4,7 @@
 #include "git/committer.h"
 
 #include <set>
+#include <tuple>
 
 namespace slipway {
 namespace {
@@ -18,9 +19,11 @@ std::map<const Environment*, bool> changedEnvironments(const Plan& plan) {
     for (const auto& effect : plan.sideEffects)
         byName[effect.key.environment] |= !effect.key.container.empty();
     std::map<const Environment*, bool> changed;
-    for (const auto& [name, releases] : byName) {
-        if (const Environment* environment = plan.base->findEnvironment(name))
-            changed[environment] = releases;
+    for (const auto* list : {&plan.base->environments, &plan.base->beyondScope}) {
+        for (const auto& environment : *list) {
+            if (const auto found = byName.find(environment.name); found != byName.end())
+                changed[&environment] = found->second;
+        }
     }
     return changed;
 }
@@ -43,6 +46,9 @@ Result<FileChange> rewrittenFile(const Project& project, const Plan& plan, const
         auto before = project.repository().readBlob(change.before.id, change.path);
         SLIPWAY_CHECK(before);
         file.before = std::move(*before);
+        // A changelog may grow, but a manifest that nobody reviewed has to keep its values.
+        if (contains(file.before, "apiVersion") && contains(file.before, "kind") && !file.path.ends_with(".md"))
+            file.intents.emplace();
     }
     auto after = project.repository().readBlob(change.after.id, change.path);
     SLIPWAY_CHECK(after);

@@ -79,7 +79,8 @@ void addWayBack(Rollback& rollback, const HistoryChange& move, const ContainerRe
                    .passLock = options.passLocks,
                    .passFilter = true,
                    .mayUnpin = true};
-    if (wish.tag.empty() && wish.digest.empty() && current != move.from)
+    // An override can set a tag, but cannot take one away.
+    if (wish.tag.empty() && wish.digest.empty() && current != move.from && now.environment->format != "plain")
         wish.tag = "latest";
     const std::string version = now.container->image.version();
     if (version != ImageRef::split(move.to).version() && version != earlier.version()) {
