@@ -74,7 +74,8 @@ Diagnostic pushFailure(const ProcessOutput& output, const PushTarget& target) {
     if (!contains(output.out, "[remote rejected]"))
         return transportFailure("push-failed", "push to " + target.text(), output.complaint());
     std::string reasons;
-    for (const auto line : split(said, '\n')) {
+    const std::string remotesWordsFirst = output.err + output.out;
+    for (const auto line : split(remotesWordsFirst, '\n')) {
         if (line.starts_with("remote:"))
             reasons.append(line.substr(std::string_view("remote:").size())).append("\n");
         else if (line.starts_with("!\t"))

@@ -1,4 +1,3 @@
-#include "base/limits.h"
 #include "base/parallel.h"
 #include "git/remote.h"
 #include "git/seed.h"

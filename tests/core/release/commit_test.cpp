@@ -93,7 +93,7 @@ private slots:
         QTest::addColumn<QString>("script");
         QTest::addColumn<bool>("holds");
         QTest::newRow("comment") << "echo '# checked' >> web.yaml" << true;
-        QTest::newRow("quotes") << "sed -i 's/Always/\"Always\"/' web.yaml" << true;
+        QTest::newRow("indents") << "sed -i 's/^ /   /' web.yaml" << true;
         QTest::newRow("changelog") << "echo web >> CHANGES" << true;
         QTest::newRow("undoes") << "sed -i s/web:2/web:1/ web.yaml" << false;
         QTest::newRow("another tag") << "sed -i s/web:2/web:9/ web.yaml" << false;
