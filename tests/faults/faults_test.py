@@ -93,6 +93,8 @@ class Interrupted(unittest.TestCase):
         start = Clone(self.folder / "start").create("ab", f"{script}; {USERS_WORK}")
         finished = self.copy(start, "finished")
         steps = self.write_steps(finished, [*RELEASE, *flags])
+        if flags and not EXHAUSTIVE:  # These long runs are broken only where a file appears under its final name.
+            steps = [step for step in steps if step[0].startswith(("rename", "link"))]
         sound = [self.copy(start, "before").state(), finished.state()]
         if "--push" in flags:
             unpushed = self.copy(start, "unpushed")
