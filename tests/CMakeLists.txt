@@ -36,6 +36,9 @@ foreach(stage ${stages})
     add_dependencies(core_tests ${stage}_tests)
 endforeach()
 
+find_package(rapidcheck REQUIRED)
+target_link_libraries(release_tests PRIVATE rapidcheck)
+
 file(GLOB groups CONFIGURE_DEPENDS cases/*.cases)
 foreach(group ${groups})
     get_filename_component(name ${group} NAME_WE)

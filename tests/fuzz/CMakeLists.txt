@@ -1,0 +1,17 @@
+add_executable(fuzzer targets.cpp)
+target_link_libraries(fuzzer PRIVATE slipway_release)
+set_target_properties(fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+slipway_precompile(fuzzer core)
+if(SLIPWAY_SANITIZE MATCHES fuzzer)
+    target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+    return()
+endif()
+
+# Elsewhere it replays the seeds, among which is every input that ever found a fault.
+target_sources(fuzzer PRIVATE replay.cpp)
+add_dependencies(core_tests fuzzer)
+file(GLOB targets CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/seeds seeds/*)
+foreach(target ${targets})
+    add_test(NAME fuzz/${target} COMMAND fuzzer ${CMAKE_CURRENT_SOURCE_DIR}/seeds/${target})
+    set_tests_properties(fuzz/${target} PROPERTIES LABELS core ENVIRONMENT SLIPWAY_FUZZ_TARGET=${target})
+endforeach()
