@@ -220,7 +220,8 @@ private:
                 continue;
             at = delivery.commit.id;
             m_made.emplace(at, Remake{*proof, remake.message});
-            SLIPWAY_CHECK(git::detour::pass(m_repository, at));
+            if (&remake != &remakes.back()) // From the last one there is no need to return.
+                SLIPWAY_CHECK(git::detour::pass(m_repository, at));
         }
         return {};
     }
