@@ -21,6 +21,30 @@ struct Placed {
     int column = 0;
 };
 
+/// `web-prod` in `prod` and `web-staging` in `staging` are one workload, though no overlay made the names.
+void dropEnvironmentNames(std::vector<Placed>& placed) {
+    const auto bareName = [](const Placed& each) {
+        const std::string ending(paths::name(each.environment->name));
+        const std::string& name = each.name;
+        return name.ends_with('-' + ending)     ? name.substr(0, name.size() - ending.size() - 1)
+               : name.starts_with(ending + '-') ? name.substr(ending.size() + 1)
+                                                : name;
+    };
+    std::unordered_map<std::string, std::string> firstSpelling;
+    std::unordered_set<std::string> spelledSeveralWays;
+    for (const auto& each : placed) {
+        const auto first = firstSpelling.try_emplace(bareName(each), each.name).first;
+        if (first->second != each.name)
+            spelledSeveralWays.insert(first->first);
+    }
+    for (auto& each : placed) {
+        if (!spelledSeveralWays.empty() && spelledSeveralWays.contains(bareName(each))) {
+            each.name = bareName(each);
+            each.identity = each.name + '\n' + each.workload->kind;
+        }
+    }
+}
+
 /// Goes by the name without prefixes and suffixes, and says more only where one environment has that name twice.
 std::vector<Placed> placeWorkloads(const Inventory& inventory) {
     std::vector<Placed> placed;
@@ -31,6 +55,7 @@ std::vector<Placed> placeWorkloads(const Inventory& inventory) {
                 placed.push_back({&environment, &workload, name, name + '\n' + workload.kind});
         }
     }
+    dropEnvironmentNames(placed);
     const auto sharpen = [&](const auto& rename) {
         std::unordered_map<std::string, const Environment*> lastSeenIn;
         std::unordered_set<std::string> ambiguous;

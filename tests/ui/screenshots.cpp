@@ -1,0 +1,240 @@
+// screenshots OUTDIR [REPO]: renders the window's pages and states in both themes, on the demo or on a scratch clone
+// of REPO. Set QT_SCALE_FACTOR=2 for double scale.
+
+#include "base/storage.h"
+#include "base/text.h"
+#include "demo/demo.h"
+#include "driver/canned_cluster.h"
+#include "driver/driver.h"
+#include "git/remote.h"
+#include "registry/demo_registry.h"
+#include "support/scratch_repository.h"
+
+#include <QApplication>
+#include <QDialog>
+#include <QPainter>
+#include <QTabWidget>
+#include <QTest>
+
+#include <iostream>
+
+using namespace slipway;
+using namespace slipway::test;
+using ui::Act;
+
+namespace {
+
+class Photographer {
+public:
+    Photographer(QString folder, ui::Scheme scheme) : m_folder(std::move(folder)), m_scheme(scheme) {
+        forgetUserState();
+        ui::Preferences().change([scheme](ui::PreferenceValues& values) {
+            values.scheme = scheme;
+            values.user = "Demo operator";
+        });
+        ui::Job::waitForAll();
+    }
+
+    /// The window, with any dialog in its middle.
+    void shoot(const Driver& driver, const QString& name) const {
+        QTest::qWait(350); // for dates and details, which wait until the list rests
+        settle();
+        QPixmap picture = driver.window().grab();
+        QWidget* dialog =
+            QApplication::activePopupWidget() ? QApplication::activePopupWidget() : QApplication::activeModalWidget();
+        if (dialog) {
+            QPainter painter(&picture);
+            painter.fillRect(driver.window().rect(), QColor(0, 0, 0, 90));
+            painter.drawPixmap(driver.window().rect().center() - dialog->rect().center(), dialog->grab());
+        }
+        const QString file =
+            QString("%1/%2-%3.png").arg(m_folder, name, m_scheme == ui::Scheme::Dark ? "dark" : "light");
+        if (!picture.save(file))
+            qFatal("cannot write %s", qPrintable(file));
+        std::cout << file.toStdString() << '\n';
+    }
+
+    void shootDialog(const Driver& driver, Act act, const QString& name) const {
+        driver.trigger(act);
+        shoot(driver, name);
+        driver.press(Qt::Key_Escape);
+    }
+
+private:
+    QString m_folder;
+    ui::Scheme m_scheme;
+};
+
+ContainerKey demoKey(const std::string& environment, const std::string& workload, const std::string& container) {
+    return {environment, "shop-" + environment + ":deployment/" + workload, container};
+}
+
+void shootRelease(const Photographer& camera, const Driver& driver) {
+    camera.shoot(driver, "board");
+    driver.clickContainer(demoKey("production", "web", "web"));
+    camera.shoot(driver, "tags");
+    driver.clickTag("2.4.0");
+    camera.shoot(driver, "review");
+    driver.trigger(Act::SideBySide);
+    driver.trigger(Act::Review);
+    camera.shoot(driver, "review-unified");
+    driver.trigger(Act::SideBySide);
+    driver.click("release");
+    camera.shoot(driver, "committed");
+    driver.trigger(Act::History);
+    camera.shoot(driver, "history");
+    driver.click("rollBack");
+    camera.shoot(driver, "rollback");
+    driver.click("discard");
+    driver.trigger(Act::History);
+    driver.clickRow("commits", 2);
+    driver.click("rollBack");
+    camera.shoot(driver, "rollback-question");
+    driver.press(Qt::Key_Escape);
+    driver.trigger(Act::Problems);
+    camera.shoot(driver, "problems");
+    driver.trigger(Act::Workloads);
+}
+
+void shootStaging(const Photographer& camera, const Driver& driver) {
+    driver.stage(demoKey("production", "checkout", "checkout"), "1.8.2");
+    camera.shoot(driver, "refused");
+    driver.click("discard");
+    driver.stage(demoKey("dev", "web", "web"), "2.2.0");
+    driver.choose("destination", "Pull request");
+    camera.shoot(driver, "downgrade");
+    driver.click("discard");
+    driver.trigger(Act::StageAll);
+    driver.trigger(Act::Review);
+    camera.shoot(driver, "all-updates");
+    driver.click("discard");
+    driver.trigger(Act::Promote);
+    driver.choose("from", "staging");
+    driver.choose("to", "production");
+    camera.shoot(driver, "promote");
+    driver.click("accept");
+    camera.shoot(driver, "promotion");
+    driver.click("discard");
+    driver.clickContainer(demoKey("staging", "checkout", "checkout"));
+    camera.shootDialog(driver, Act::Policies, "policies");
+    camera.shootDialog(driver, Act::SignIn, "sign-in");
+    driver.clickContainer(demoKey("staging", "web", "web"));
+    driver.trigger(Act::Explain);
+    driver.trigger(Act::GroupByImage);
+    camera.shoot(driver, "by-image-and-explain");
+    driver.trigger(Act::GroupByImage);
+    driver.fill("filter", "nothing like this");
+    camera.shoot(driver, "no-match");
+    driver.fill("filter", "");
+}
+
+void shootCluster(const Photographer& camera, const Driver& driver) {
+    CannedCluster cluster;
+    const QString web = "registry.example/shop/web:2.4.0";
+    const QString mailer = "registry.example/shop/mailer:152";
+    cluster.setDeployment("shop-staging", "web", {{"init:migrate", web}, {"web", web}, {"proxy", "nginx:1.25-alpine"}},
+                          CannedCluster::Rollout::Halfway);
+    cluster.setDeployment("shop-staging", "mailer", {{"init:templates", mailer}, {"mailer", mailer}});
+    cluster.setDeployment("shop-staging", "checkout", {{"checkout", "registry.example/shop/checkout:1.8.2"}});
+    driver.trigger(Act::Clusters);
+    driver.clickRow("environments", 1);
+    driver.choose("context", "test");
+    camera.shoot(driver, "contexts");
+    driver.click("accept");
+    driver.clickContainer(demoKey("staging", "web", "web"));
+    driver.find<QTabWidget>("containerTabs").setCurrentIndex(2);
+    camera.shoot(driver, "cluster");
+}
+
+void shootDemo(const Photographer& camera) {
+    const Driver driver;
+    camera.shoot(driver, "welcome");
+    camera.shootDialog(driver, Act::CloneRepository, "clone");
+    driver.click("demo");
+    shootRelease(camera, driver);
+    shootStaging(camera, driver);
+    camera.shootDialog(driver, Act::Palette, "palette");
+    camera.shootDialog(driver, Act::Keys, "keys");
+    camera.shootDialog(driver, Act::Preferences, "preferences");
+    shootCluster(camera, driver);
+}
+
+void shootHardCases(const Photographer& camera) {
+    const std::string longTag = "feature-rework-the-checkout-flow-for-guests-20240102T030405Z-0123456789";
+    ScratchRepository::Files files{{"broken.yaml", "kind: Deployment\nspec: [unclosed\n"}};
+    for (int i = 0; i < 60; ++i) {
+        const std::string folder = "regions/region-" + std::to_string(i) + '/';
+        files[folder + "web.yaml"] = deploymentYaml("web", "r.test/web:" + longTag + std::to_string(i / 2));
+        files[folder + "api.yaml"] = deploymentYaml("api", "r.test/api:1." + std::to_string(i / 3) + ".0");
+    }
+    const ScratchRepository wide(files);
+    wide.write({{"regions/region-1/api.yaml", deploymentYaml("api", "r.test/api:9.9.9")}});
+    const LoopbackServer down([](const LoopbackServer::Request&) { return LoopbackServer::Reply{.status = 0}; });
+    const Driver driver(wide.path(), down.url());
+    driver.clickContainer({"regions/region-0", "default:deployment/api", "api"});
+    driver.awaitTags();
+    camera.shoot(driver, "sixty-environments-registry-down");
+
+    const ScratchRepository commands(
+        {{".flux.yaml", "version: 1\ncommandUpdated:\n  generators:\n    - command: sh generate.sh\n  updaters:\n    - "
+                        "containerImage: {command: sh update.sh}\n"}});
+    driver.window().openRepository(toQt(commands.path()));
+    camera.shoot(driver, "untrusted");
+    camera.shootDialog(driver, Act::Trust, "trust");
+    const ScratchRepository bare(ScratchRepository::Files{{"README.md", "Nothing to deploy.\n"}});
+    driver.window().openRepository(toQt(bare.path()));
+    camera.shoot(driver, "no-workloads");
+    driver.trigger(Act::Close);
+    driver.window().openRepository(toQt(bare.beside("")));
+    camera.shoot(driver, "not-a-clone");
+}
+
+void shootRepository(const Photographer& camera, const std::string& source) {
+    const QTemporaryDir scratch;
+    const auto clone = git::clone(source, scratch.filePath(QFileInfo(toQt(source)).fileName()).toStdString());
+    if (!clone)
+        qFatal("%s", clone.error().text().c_str());
+    const Driver driver((*clone)->root(), "");
+    camera.shoot(driver, "repository-board");
+    const auto containers =
+        driver.visible("board") ? driver.board().boardModel().shownContainers() : std::vector<ContainerRef>();
+    const auto free = std::find_if(containers.begin(), containers.end(), [](const ContainerRef& ref) {
+        return !ref.container->blocker && ref.container->image.digest.empty();
+    });
+    if (free != containers.end()) {
+        driver.clickContainer(free->key());
+        driver.fill("tagSearch", "99.0.0");
+        driver.press(Qt::Key_Return);
+        camera.shoot(driver, "repository-review");
+        driver.trigger(Act::Explain);
+        driver.click("discard");
+        driver.trigger(Act::GroupByImage);
+        camera.shoot(driver, "repository-by-image");
+    }
+    driver.trigger(Act::Problems);
+    camera.shoot(driver, "repository-problems");
+    driver.trigger(Act::History);
+    camera.shoot(driver, "repository-history");
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    if (argc < 2 || argc > 3) {
+        std::cerr << "usage: screenshots OUTDIR [REPO]\n";
+        return 2;
+    }
+    prepareForWindows();
+    const QApplication application(argc, argv);
+    QDir().mkpath(argv[1]);
+    for (const auto scheme : {ui::Scheme::Light, ui::Scheme::Dark}) {
+        const Photographer camera(argv[1], scheme);
+        if (argc == 3) {
+            shootRepository(camera, QDir(argv[2]).absolutePath().toStdString());
+        } else {
+            shootDemo(camera);
+            shootHardCases(camera);
+        }
+    }
+    return 0;
+}

@@ -1,0 +1,211 @@
+#include "driver/shop.h"
+
+#include <QDesktopServices>
+
+using namespace slipway;
+using namespace slipway::test;
+using ui::Act;
+
+/// Promotion, history, rollback and the remote.
+class PublishingTest : public QObject {
+    Q_OBJECT
+
+    RealRegistry m_registry;
+    const ContainerKey m_web = shop::key("production", "web");
+    QUrl m_opened;
+
+public slots:
+    void openUrl(const QUrl& url) { m_opened = url; }
+
+private slots:
+    void initTestCase() {
+        REQUIRE_PROGRAM("docker-registry");
+        VERIFY_OK(shop::stock(m_registry));
+    }
+
+    void init() { forgetUserState(); }
+
+    void promotesAnEnvironment() {
+        const ScratchRepository repository(shop::files());
+        repository.commit({{"staging/new.yaml", deploymentYaml("new", "r.test/api:2.1.0")}});
+        const shop::Window window(repository, m_registry.url());
+        window.trigger(Act::Promote);
+        window.click("accept");
+        COMPARE_TEXT(window.text("release"), "Promote 3 containers to production");
+        VERIFY_CONTAINS(window.rows("changes"), "new skipped");
+        window.click("release");
+        COMPARE_TEXT(repository.committed(shop::productionWeb), shop::webYaml("1.0.1", "1.0.1"));
+        COMPARE_TEXT(repository.committed(shop::productionApi), deploymentYaml("api", "r.test/api:2.1.0"));
+        COMPARE_TEXT(Trailers::parse(repository.git({"log", "-1", "--format=%B"})).promotedFrom, "staging");
+    }
+
+    void promotesOneWorkload() {
+        const ScratchRepository repository(shop::files());
+        const shop::Window window(repository, m_registry.url());
+        window.clickContainer(shop::key("staging", "api"));
+        window.press(Qt::Key_Right, Qt::ControlModifier);
+        window.click("release");
+        COMPARE_TEXT(repository.git({"diff", "--name-only", "HEAD~"}), shop::productionApi);
+    }
+
+    void rollsBackWhatWasJustReleased() {
+        const ScratchRepository repository(shop::files());
+        const shop::Window window(repository, m_registry.url());
+        window.stage(m_web, "1.1.0");
+        window.click("release");
+        const std::string released = repository.head();
+        // This pick has to stay out of the rollback, and must not be lost.
+        window.stage(shop::key("production", "api"), "2.1.0");
+        window.clickButton("Roll Back");
+        COMPARE_TEXT(window.text("release"), "Roll back 2 containers in production");
+        window.click("release");
+        COMPARE_TEXT(repository.git({"diff", "HEAD~2"}), "");
+        COMPARE_TEXT(Trailers::parse(repository.git({"log", "-1", "--format=%B"})).rollsBack, released);
+        COMPARE_TEXT(window.text("release"), "Release 1 container to production");
+    }
+
+    void rollsOneWorkloadOutOfAnEditByHand() {
+        const ScratchRepository repository(shop::files());
+        repository.commit({{shop::productionWeb, shop::webYaml("1.1.0", "1.1.0")},
+                           {shop::productionApi, deploymentYaml("api", "r.test/api:2.1.0")}},
+                          "Bump both");
+        repository.commit({{"README.md", "Unrelated\n"}}, "Write a note");
+        const shop::Window window(repository, m_registry.url());
+        window.trigger(Act::History);
+        QVERIFY(window.rows("commits").starts_with("Bump both"));
+        VERIFY_CONTAINS(window.rows("commitChanges"), "api production 2.0.0 → 2.1.0");
+        VERIFY_CONTAINS(window.rows("diffRows"), "r.test/api:2.0.0");
+        window.click("rollBackOne");
+        window.click("release");
+        COMPARE_TEXT(repository.committed(shop::productionApi), deploymentYaml("api", "r.test/api:2.0.0"));
+        COMPARE_TEXT(repository.committed(shop::productionWeb), shop::webYaml("1.1.0", "1.1.0"));
+
+        window.clickContainer(shop::key("staging", "api"));
+        window.trigger(Act::WorkloadHistory);
+        QVERIFY(!contains(window.rows("commits"), "Bump both"));
+    }
+
+    void asksAboutALaterMoveAndAutomation() {
+        const std::string automated = "  annotations:\n    fluxcd.io/automated: \"true\"\n";
+        const ScratchRepository repository({{"app/web.yaml", shop::webYaml("1.0.0", "1.0.0", automated)}});
+        repository.commit({{"app/web.yaml", shop::webYaml("1.0.1", "1.0.1", automated)}});
+        repository.commit({{"app/web.yaml", shop::webYaml("1.1.0", "1.1.0", automated)}});
+        const shop::Window window(repository, m_registry.url());
+        window.trigger(Act::History);
+        window.clickRow("commits", 1);
+        window.click("rollBack");
+        window.testModels();
+        VERIFY_CONTAINS(window.rows("movedSince"), "1.0.1 → 1.1.0");
+        window.click("evenIfMoved");
+        window.click("accept");
+        if (window.visible("lockAutomated"))
+            window.click("accept");
+        window.click("release");
+        VERIFY_CONTAINS(repository.committed("app/web.yaml"), "r.test/web:1.0.0   # keep");
+        VERIFY_CONTAINS(repository.committed("app/web.yaml"), "fluxcd.io/locked: \"true\"");
+    }
+
+    void historyIsReadAsFarAsItIsScrolled() {
+        const ScratchRepository repository({{"app/a.yaml", deploymentYaml("a", "r.test/a:0")}});
+        repository.shell("for i in $(seq 70); do sed -i \"s|r.test/a:.*|r.test/a:$i|\" app/a.yaml; git commit -qam "
+                         "\"Step $i\"; done");
+        const shop::Window window(repository, "");
+        window.trigger(Act::History);
+        QVERIFY(!contains(window.rows("commits"), "Step 1 "));
+        window.press(Qt::Key_End, Qt::ControlModifier);
+        VERIFY_CONTAINS(window.rows("commits"), "Step 1 ");
+    }
+
+    void pushesPastAColleague() {
+        const ScratchRepository repository(shop::files());
+        repository.addRemote();
+        const shop::Window window(repository, m_registry.url());
+        window.stage(m_web, "1.1.0");
+        window.click("release");
+        COMPARE_TEXT(window.text("push"), "Push 1 commit");
+        repository.pushFromElsewhere({{shop::stagingApi, deploymentYaml("api", "r.test/api:2.0.0")}});
+        window.clickButton("Push");
+        VERIFY_CONTAINS(window.text("notice"), "Pushed to origin/main");
+        COMPARE_TEXT(repository.git({"-C", repository.beside("remote"), "rev-parse", "main"}), repository.head());
+        COMPARE_TEXT(repository.committed(shop::productionWeb), shop::webYaml("1.1.0", "1.1.0"));
+        QVERIFY(!window.visible("push"));
+
+        // The push has replaced the commit, and the offer has to follow.
+        window.clickButton("Roll Back");
+        window.click("release");
+        COMPARE_TEXT(repository.committed(shop::productionWeb), shop::webYaml("1.0.0", "1.0.0"));
+        COMPARE_TEXT(repository.committed(shop::stagingApi), deploymentYaml("api", "r.test/api:2.0.0"));
+    }
+
+    void aFailedPushKeepsTheCommit() {
+        const ScratchRepository repository(shop::files());
+        repository.addRemote();
+        repository.addHook("pre-push", "echo not on Fridays >&2; exit 1");
+        const shop::Window window(repository, m_registry.url());
+        window.stage(m_web, "1.1.0");
+        window.choose("destination", "Commit and push");
+        window.click("release");
+        VERIFY_CONTAINS(window.text("notice"), "not on Fridays");
+        COMPARE_TEXT(repository.committed(shop::productionWeb), shop::webYaml("1.1.0", "1.1.0"));
+        repository.addHook("pre-push", "true");
+        window.clickButton("Push Again");
+        COMPARE_TEXT(repository.git({"rev-parse", "origin/main"}), repository.head());
+    }
+
+    void fetchesAndPulls() {
+        const ScratchRepository repository(shop::files());
+        repository.addRemote();
+        const shop::Window window(repository, m_registry.url());
+        repository.pushFromElsewhere({{shop::productionWeb, shop::webYaml("1.0.1", "1.0.1")}});
+        window.click("fetch");
+        COMPARE_TEXT(window.text("pull"), "Pull 1 commit");
+        window.click("pull");
+        VERIFY_CONTAINS(window.cell(m_web), "r.test/web:1.0.1");
+
+        // Having fetched once, it does so unasked.
+        repository.pushFromElsewhere({{shop::productionWeb, shop::webYaml("1.1.0", "1.1.0")}});
+        QVERIFY(waitUntil([&] { return window.visible("pull"); }));
+    }
+
+    void aProtectedEnvironmentGetsAPullRequest() {
+        const ScratchRepository repository(shop::files());
+        const std::string base =
+            repository.commit({{".slipway.yaml", "version: 1\nenvironments:\n  - {name: staging, frozen: "
+                                                 "stocktaking}\n  - {name: production, pullRequestOnly: true}\n"}});
+        repository.addRemote();
+        repository.git({"remote", "set-url", "origin", "https://github.com/example/deploy.git"});
+        repository.git(
+            {"config", "url." + repository.beside("remote") + ".insteadOf", "https://github.com/example/deploy.git"});
+        const shop::Window window(repository, m_registry.url());
+        window.stage(shop::key("staging", "web"), "1.1.0");
+        VERIFY_CONTAINS(window.text("reviewNotice"), "stocktaking");
+        window.click("discard");
+
+        window.stage(m_web, "1.1.0");
+        COMPARE_TEXT(window.text("release"), "Propose 2 containers for production");
+        window.fill("branch", "ship-web");
+        QDesktopServices::setUrlHandler("https", this, "openUrl");
+        window.click("release");
+        QDesktopServices::unsetUrlHandler("https");
+        COMPARE_TEXT(repository.head(), base);
+        COMPARE_TEXT(repository.committed(shop::productionWeb, "origin/ship-web"), shop::webYaml("1.1.0", "1.1.0"));
+        VERIFY_CONTAINS(m_opened.toString().toStdString(), "github.com/example/deploy/compare/main...ship-web");
+    }
+
+    void clonesAndOpens() {
+        const ScratchRepository repository(shop::files());
+        const Driver window({.offline = true});
+        window.click("clone");
+        window.fill("url", toQt(repository.beside("missing")));
+        window.fill("folder", toQt(repository.beside("copy")));
+        window.click("accept");
+        VERIFY_CONTAINS(window.text("dialogNotice"), "missing");
+        window.fill("url", toQt(repository.path()));
+        window.click("accept");
+        VERIFY_CONTAINS(window.cell(m_web), "r.test/web:1.0.0");
+        QVERIFY(window.session().clone().root().ends_with("/copy"));
+    }
+};
+
+SLIPWAY_TEST(PublishingTest)
+#include "publishing_test.moc"
