@@ -17,7 +17,10 @@ FormDialog::FormDialog(QWidget* parent, const char* objectName, const QString& t
     m_accept->setProperty("look", "primary");
 
     auto* buttons = new QDialogButtonBox;
-    buttons->addButton(m_accept, QDialogButtonBox::AcceptRole);
+    if (acceptText.isEmpty())
+        m_accept->setParent(this);
+    else
+        buttons->addButton(m_accept, QDialogButtonBox::AcceptRole);
     buttons->addButton(makeButton("reject", acceptText.isEmpty() ? tr("Close") : tr("Cancel")),
                        QDialogButtonBox::RejectRole);
     m_accept->setVisible(!acceptText.isEmpty());

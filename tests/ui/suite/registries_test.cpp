@@ -30,7 +30,7 @@ private slots:
         window.testModels();
         window.fill("pattern", "regexp:(");
         window.click("accept");
-        VERIFY_CONTAINS(window.text("dialogNotice"), "regexp:(");
+        VERIFY_CONTAINS(window.text("dialogNotice"), "regexp \"(\" is invalid");
         window.fill("pattern", "semver:~1.0");
         VERIFY_CONTAINS(window.text("verdict"), "2 of 3 tags match for web");
         QVERIFY(window.rows("preview").starts_with("1.0.1 newest"));
