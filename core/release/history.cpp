@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "git/ancestry.h"
 #include "release/history_changes.h"
-#include "release/history_sieve.h"
+#include "release/history_tags.h"
 
 #include <deque>
 
@@ -30,7 +30,8 @@ std::string HistoryEntry::who() const {
 }
 
 /// Follows first parents, so that each entry starts from what the one before it left. Only commits that the sieve
-/// picks are read. Those between them are checked as one run, which is halved until a change in it is placed.
+/// picks and the tag trail cannot explain are read. Those between them are checked as one run, which is halved until
+/// a change in it is placed.
 class History::Walk {
 public:
     Walk(const Project& project, HistoryFilter filter, std::string start)
@@ -40,11 +41,16 @@ public:
     Result<std::optional<HistoryEntry>> next(const Cancel& cancel) {
         if (!m_known)
             SLIPWAY_CHECK(begin(cancel));
-        while (!m_ready && (m_due > 0 || !m_ended)) {
+        while (m_ready.empty() && (m_due > 0 || !m_ended)) {
             SLIPWAY_CHECK(cancel.check());
             SLIPWAY_CHECK(m_due > 0 ? readRun(cancel) : extendRun());
         }
-        return std::exchange(m_ready, std::nullopt);
+        if (m_ready.empty())
+            return std::nullopt;
+        auto entry = describe(m_ready.front());
+        SLIPWAY_CHECK(entry);
+        m_ready.pop_front();
+        return std::move(*entry);
     }
 
     std::optional<Diagnostic> cutShort;
@@ -52,6 +58,13 @@ public:
 private:
     static constexpr std::size_t longestRun = 4096;
     static constexpr std::size_t largestBatch = 512;
+    static constexpr std::size_t mostGuesses = 64;
+
+    struct Found {
+        std::string commit;
+        std::vector<HistoryChange> changes;
+        std::shared_ptr<const HistorySieve> sieve;
+    };
 
     Status begin(const Cancel& cancel) {
         const auto inventory = m_project.readCommit(m_start, cancel);
@@ -68,7 +81,7 @@ private:
                 name = olderNames.contains(name) ? olderNames.at(name) : name;
         }
         m_known = inventory;
-        m_sieve.reset();
+        m_sieve = std::make_shared<HistorySieve>(*m_known, m_filter);
     }
 
     /// The run's last commit and up to `count` before it. The empty id stands before the first commit of all.
@@ -85,8 +98,6 @@ private:
 
     /// Passes over commits until one may matter, or the run is long.
     Status extendRun() {
-        if (!m_sieve)
-            m_sieve.emplace(*m_known, m_filter);
         const auto ids = ancestors(m_batch);
         std::vector<Result<bool>> verdicts(ids.size() - 1);
         // Neighbours share trees and the bases of deltas, so each thread takes a stretch of them.
@@ -97,19 +108,51 @@ private:
         });
         m_batch = std::min(m_batch * 2, largestBatch);
         m_lastMatters = false;
-        for (std::size_t i = 0; i < verdicts.size() && !m_lastMatters && !m_ended; ++i) {
+        const auto isDue = [&] { return m_lastMatters || m_guessed.size() >= m_guessLimit; };
+        for (std::size_t i = 0; i < verdicts.size() && !isDue() && !m_ended; ++i) {
             if (!verdicts[i])
                 stopAt(ids[i], ids[i + 1], verdicts[i].error());
             else
                 m_run.push_back(ids[i + 1]);
-            m_lastMatters = verdicts[i].value_or(false);
+            m_lastMatters = verdicts[i].value_or(false) && !guess(ids[i + 1], ids[i]);
+            m_withoutGuessing -= m_withoutGuessing > 0 ? 1 : 0;
         }
         m_ended = m_ended || m_run.back().empty() || verdicts.empty();
-        if (m_lastMatters)
+        if (isDue())
             m_batch = 1;
-        if (m_ended || m_lastMatters || m_run.size() > longestRun)
+        if (m_ended || isDue() || m_run.size() > longestRun)
             m_due = m_run.size() - 1;
         return {};
+    }
+
+    bool guess(const std::string& parent, const std::string& commit) {
+        if (m_withoutGuessing > 0 || !m_known->snapshot)
+            return false;
+        if (!m_trail)
+            m_trail.emplace(m_known);
+        auto changes = m_trail->stepBack(m_repository, *m_sieve, m_filter, parent, commit);
+        if (changes && !changes->empty())
+            m_guessed.push_back({commit, *changes, m_sieve});
+        return changes.has_value();
+    }
+
+    /// Takes the guesses if they come to what a real reading shows. Else the run starts again without any.
+    bool confirmGuesses(bool wasRead, const std::vector<HistoryChange>& sum) {
+        std::vector<HistoryChange> steps;
+        auto guessed = std::exchange(m_guessed, {});
+        for (const auto& found : guessed)
+            steps.insert(steps.end(), found.changes.begin(), found.changes.end());
+        if (wasRead && addUpTo(steps, sum)) {
+            std::move(guessed.begin(), guessed.end(), std::back_inserter(m_ready));
+            m_guessLimit = mostGuesses;
+            return true;
+        }
+        m_withoutGuessing = std::exchange(m_due, 0);
+        m_run.resize(1);
+        m_trail.reset();
+        m_ended = false;
+        cutShort.reset();
+        return false;
     }
 
     void stopAt(const std::string& commit, const std::string& parent, Diagnostic cause) {
@@ -128,36 +171,40 @@ private:
                 m_run[step].empty() ? std::make_shared<const Inventory>() : m_project.readCommit(m_run[step], cancel);
             SLIPWAY_CHECK(cancel.check());
             auto changes = older ? changesBetween(**older, *m_known, m_filter) : std::vector<HistoryChange>();
-            if (step > 1 && (!older || !changes.empty()))
+            if (!m_guessed.empty()) {
+                if (!confirmGuesses(older.has_value(), changes))
+                    return {};
+            } else if (step > 1 && (!older || !changes.empty())) {
                 continue;
-            if (!changes.empty())
-                SLIPWAY_CHECK(describe(m_run[0], std::move(changes)));
+            } else if (!changes.empty()) {
+                m_ready.push_back({m_run[0], std::move(changes), m_sieve});
+            }
             // A commit that cannot be read, for a broken .slipway.yaml, is taken to deploy what its successor does.
             if (older)
                 adopt(*older);
+            m_trail.reset();
             m_run.erase(m_run.begin(), m_run.begin() + static_cast<std::ptrdiff_t>(step));
             m_due -= step;
             return {};
         }
     }
 
-    Status describe(const std::string& id, std::vector<HistoryChange> changes) {
+    Result<HistoryEntry> describe(const Found& found) const {
+        const std::string& id = found.commit;
         const auto commit = m_repository.commit(id);
         SLIPWAY_CHECK(commit);
-        HistoryEntry entry{*commit, Trailers::parse(commit->message), std::move(changes), {}};
+        HistoryEntry entry{*commit, Trailers::parse(commit->message), found.changes, {}};
         if (commit->parents.size() > 1) {
             constexpr std::size_t mostMerged = 50;
-            const HistorySieve sieve(*m_known, m_filter);
             entry.merged = git::commitsBetween(m_repository, commit->parents[0], id, mostMerged).value_or(entry.merged);
             std::erase_if(entry.merged, [&](const git::CommitInfo& brought) {
                 return brought.parents.size() != 1 ||
-                       !sieve.mayMatter(m_repository, brought.parents[0], brought.id).value_or(false);
+                       !found.sieve->mayMatter(m_repository, brought.parents[0], brought.id).value_or(false);
             });
             if (!entry.trailers.action && entry.merged.size() == 1)
                 entry.trailers = Trailers::parse(entry.merged[0].message);
         }
-        m_ready = std::move(entry);
-        return {};
+        return entry;
     }
 
     const Project& m_project;
@@ -165,13 +212,17 @@ private:
     HistoryFilter m_filter; ///< With the environments' names as `m_known` has them.
     std::string m_start;
     InventoryPtr m_known; ///< That of the run's first commit.
-    std::optional<HistorySieve> m_sieve;
-    std::deque<std::string> m_run; ///< Each commit is followed by its parent.
-    std::size_t m_due = 0;         ///< How many of them must be placed before the run grows again.
+    std::shared_ptr<const HistorySieve> m_sieve;
+    std::optional<TagTrail> m_trail;
+    std::vector<Found> m_guessed;      ///< In the run.
+    std::size_t m_guessLimit = 1;      ///< The first entry waits for no others.
+    std::size_t m_withoutGuessing = 0; ///< How many more commits belong to a run that was guessed wrong.
+    std::deque<std::string> m_run;     ///< Each commit is followed by its parent.
+    std::size_t m_due = 0;             ///< How many of them must be placed before the run grows again.
     bool m_lastMatters = false;
     std::size_t m_batch = 1;
     bool m_ended = false;
-    std::optional<HistoryEntry> m_ready;
+    std::deque<Found> m_ready;
 };
 
 History::History(const Project& project, HistoryFilter filter, std::string start)

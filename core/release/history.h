@@ -15,6 +15,7 @@ struct HistoryFilter {
 
     bool hasEnvironment(const std::string& name) const;
     bool hasWorkload(const std::string& id) const;
+    bool hasContainer(const std::string& name) const { return container.empty() || container == name; }
 };
 
 /// A container's image or a workload's policy, before and after a commit.

@@ -68,8 +68,7 @@ private:
 
     void compare(const ContainerKey& key, const Container* older, const Container* newer) {
         const std::string& name = (newer ? newer : older)->name;
-        if ((older && newer && older->image == newer->image) ||
-            (!m_filter.container.empty() && m_filter.container != name))
+        if ((older && newer && older->image == newer->image) || !m_filter.hasContainer(name))
             return;
         changes.push_back({{key.environment, key.workload, name},
                            {},

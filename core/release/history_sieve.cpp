@@ -49,6 +49,10 @@ HistorySieve::HistorySieve(const Inventory& inventory, const HistoryFilter& filt
     }
     for (const auto& id : absent)
         m_names.emplace(paths::name(id));
+    if (m_names.empty() || !absent.empty())
+        return;
+    for (const auto& each : inventory.containers())
+        m_othersFiles.insert({each.workload->location.file, each.container->source.file});
 }
 
 void HistorySieve::track(const Environment& environment, const Workload& workload) {
@@ -108,12 +112,17 @@ bool HistorySieve::changesTellingLine(std::string_view before, std::string_view 
 
 Result<bool> HistorySieve::mayMatter(const git::Repository& repository, const std::string& parent,
                                      const std::string& commit) const {
+    return anyTellingFile(repository, parent, commit, [](const auto&...) { return true; });
+}
+
+Result<bool> HistorySieve::anyTellingFile(const git::Repository& repository, const std::string& parent,
+                                          const std::string& commit, const FileTest& test) const {
     const auto changes = repository.changes(parent, commit);
     SLIPWAY_CHECK(changes);
     for (const auto& [path, before, after] : *changes) {
         const bool decides = m_files.contains(path);
         const bool near = decides || isNear(path);
-        if (!decides && (!mayBeManifest(path) || (!near && m_names.empty())))
+        if (!decides && (!mayBeManifest(path) || (!near && (m_names.empty() || m_othersFiles.contains(path)))))
             continue;
         const auto read = [&, &file = path](const git::Blob& blob) {
             return blob.isFile() ? repository.readBlob(blob.id, file) : std::string();
@@ -124,7 +133,7 @@ Result<bool> HistorySieve::mayMatter(const git::Repository& repository, const st
             return fail(old.error());
         if (!old || !now || (!near && !mentionsWorkload(*old) && !mentionsWorkload(*now)))
             continue;
-        if (changesTellingLine(*old, *now))
+        if (changesTellingLine(*old, *now) && test(path, *old, *now))
             return true;
     }
     return false;

@@ -17,12 +17,17 @@ public:
     /// Fails with `missing-object` in a partial clone. Safe to call from several threads.
     Result<bool> mayMatter(const git::Repository& repository, const std::string& parent,
                            const std::string& commit) const;
+    using FileTest = std::function<bool(const std::string& path, std::string_view before, std::string_view after)>;
+    /// Whether one of the files through which the commit may matter passes the test.
+    Result<bool> anyTellingFile(const git::Repository& repository, const std::string& parent, const std::string& commit,
+                                const FileTest& test) const;
+    /// Whether a change to this line may move an image or a policy.
+    bool isTelling(std::string_view line) const;
 
 private:
     void track(const Environment& environment, const Workload& workload);
     bool isNear(const std::string& path) const;
     bool mentionsWorkload(std::string_view text) const;
-    bool isTelling(std::string_view line) const;
     bool changesTellingLine(std::string_view before, std::string_view after) const;
 
     bool m_everywhere = false;
@@ -30,6 +35,7 @@ private:
     std::set<std::string, std::less<>> m_folders; ///< Where a file could override them.
     std::set<std::string> m_names;                ///< Workloads that a file elsewhere could patch or define.
     std::unordered_set<std::string> m_tags;
+    std::unordered_set<std::string> m_othersFiles; ///< They define or retag workloads outside the filter.
 };
 
 } // namespace slipway

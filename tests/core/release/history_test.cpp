@@ -140,6 +140,28 @@ private slots:
         }
     }
 
+    void followsTagsPastLinesThatComeAndGo() {
+        const OpenedClone clone(OpenedClone::webAndApi());
+        clone.shell("for i in 2 3 4; do sed -i 's/web:.*/web:'$i/ web.yaml; git commit -qam $i;"
+                    "sed -i '1i # more' web.yaml; git commit -qam Comment; done");
+        COMPARE_TEXT(historyOf(*clone.project, onlyWeb()),
+                     "4: web:3>web:4\n3: web:2>web:3\n2: web:1>web:2\nAdd manifests: >web:1\n");
+    }
+
+    void aRewrittenTagLineThatDecidedNothingIsNoChange() {
+        const auto fix = [](const std::string& path) {
+            return "- {op: add, path: " + path + ", value: 'r.test/web:9'}\n";
+        };
+        const OpenedClone clone(
+            {{"prod/kustomization.yaml",
+              "resources: [web.yaml]\npatches:\n- path: ../fix.txt\n  target: {kind: Deployment}\n"},
+             {"prod/web.yaml", deploymentYaml("web", "r.test/web:1")},
+             {"fix.txt", fix("/spec/template/spec/containers/0/image")}});
+        clone.commit({{"prod/web.yaml", deploymentYaml("web", "r.test/web:2")}}, "Shadowed");
+        clone.commit({{"fix.txt", fix("/spec/note")}}, "Unpatch");
+        COMPARE_TEXT(historyOf(*clone.project), "Unpatch: web:9>web:2\nAdd manifests: >web:9\n");
+    }
+
     void findsAChangeThatNoLineGivesAway() {
         const std::string patch = "patches:\n- path: ../shared/fix.txt\n  target: {kind: Deployment}\n";
         const auto fix = [](const std::string& tag) {
