@@ -75,6 +75,8 @@ public:
     Delivery delivery;
 
 private:
+    static constexpr std::size_t mostUnpushed = 100;
+
     /// What it takes to make a commit again.
     struct Remake {
         Proof proof;
@@ -122,10 +124,21 @@ private:
             delivery.pullRequestUrl = *url;
         else
             note(url.error().explanation());
-        if (const auto status = git::readStatus(m_repository); status && status->ahead > 0 && base != branch)
-            note("the branch also holds " + counted(static_cast<std::size_t>(status->ahead), "commit") + " of " + base +
-                 " that " + status->upstream + " lacks");
+        if (base != branch)
+            noteStowaways();
         return {};
+    }
+
+    void noteStowaways() {
+        const auto status = git::readStatus(m_repository);
+        if (!status || status->ahead == 0)
+            return;
+        const auto held = m_repository.resolve(status->upstream).and_then([&](const std::string& upstream) {
+            return git::commitsBetween(m_repository, upstream, delivery.commit.id, mostUnpushed);
+        });
+        if (held && held->size() > 1)
+            note("the branch also holds " + counted(held->size() - 1, "earlier commit") + " that " + status->upstream +
+                 " lacks");
     }
 
     Status pushReplanning(const std::string& branch, const git::PushTarget& target) {
@@ -153,8 +166,7 @@ private:
 
     /// Oldest first. Fails unless every one is this user's, made with Slipway.
     Result<std::vector<Remake>> unpushed(const std::string& head, const std::string& tip) const {
-        constexpr std::size_t most = 100;
-        const auto commits = git::commitsBetween(m_repository, tip, head, most);
+        const auto commits = git::commitsBetween(m_repository, tip, head, mostUnpushed);
         SLIPWAY_CHECK(commits);
         const auto identity = git::readIdentity(m_repository);
         SLIPWAY_CHECK(identity);
@@ -164,7 +176,7 @@ private:
                 remakes.push_back(made->second);
                 continue;
             }
-            if (commits->size() == most || !contains(identity->committer, '<' + commit->committerEmail + '>'))
+            if (commits->size() == mostUnpushed || !contains(identity->committer, '<' + commit->committerEmail + '>'))
                 return fail("diverged", "this branch has commits by others that the remote lacks, or no longer has", {},
                             "Compare the two with `git log`.");
             auto proof = recoverProof(m_project, *commit, m_run.cancel);
@@ -186,10 +198,15 @@ private:
             return false;
         // Most conflicts show here, before anything has moved.
         auto first = replan(m_project, remakes->front().proof, tip, m_run.cancel);
-        if (!first && first.error().code == "conflict")
-            first.error().remedy = "To give yours up, run `git reset --keep " + target.text() +
-                                   "`; then release again if it is still wanted.";
-        SLIPWAY_CHECK(first);
+        const auto withWayOut = [&](Diagnostic failure) {
+            if (failure.code == "conflict")
+                failure.remedy = "To give up your " + counted(remakes->size(), "unpushed commit") +
+                                 ", run `git reset --keep " + target.text() +
+                                 "`; then release again what is still wanted.";
+            return fail(std::move(failure));
+        };
+        if (!first)
+            return withWayOut(first.error());
         remakes->front().proof = std::move(*first);
 
         const Committed original = delivery.commit;
@@ -199,9 +216,10 @@ private:
         if (status || at == head->commit ||
             git::moveBranch(m_repository, m_lock, {at, head->commit, "slipway: back after a refusal", {m_run.prompts}}))
             git::detour::end(m_repository);
-        if (!status)
+        if (!status) {
             delivery.commit = original;
-        SLIPWAY_CHECK(status);
+            return withWayOut(status.error());
+        }
         note(at == tip ? target.text() + " has this change already"
                        : target.text() + " had moved, so the change was planned and proven again on it");
         return at != tip;

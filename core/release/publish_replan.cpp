@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "git/libgit2.h"
+#include "manifest/flux/annotations.h"
 #include "release/commit.h"
 #include "release/history_changes.h"
 
@@ -72,6 +73,20 @@ Request fulfilledPart(const Plan& plan, std::set<WishKey>& fulfilled) {
     return request;
 }
 
+/// New keys and entries are written in the order of the wishes, so their places give that order back.
+void sortByPlace(std::vector<HistoryChange>& changes, const Inventory& after) {
+    const auto placeOf = [&](const HistoryChange& change) {
+        const ContainerRef found = after.find(change.key);
+        if (!found.workload || change.policy.empty())
+            return found ? found.container->source : Location();
+        const std::string key = flux::annotationKeys(*found.workload, change.policy).front();
+        const yaml::Node* value = yaml::get(found.workload->resource, {"metadata", "annotations", key});
+        return value ? Location{{}, static_cast<int>(value->line), static_cast<int>(value->column)} : Location();
+    };
+    std::stable_sort(changes.begin(), changes.end(),
+                     [&](const auto& left, const auto& right) { return placeOf(left) < placeOf(right); });
+}
+
 Request requestFor(const std::vector<HistoryChange>& changes, const Inventory& before, Request::Action action) {
     Request request{.action = action};
     for (const auto& change : changes) {
@@ -129,7 +144,9 @@ Result<Proof> recoverProof(const Project& project, const git::CommitInfo& commit
     SLIPWAY_CHECK(after);
     const auto changed = project.repository().changes(commit.parents[0], commit.id);
     SLIPWAY_CHECK(changed);
-    Request request = requestFor(changesBetween(**before, **after), **before, *action);
+    auto changes = changesBetween(**before, **after);
+    sortByPlace(changes, **after);
+    Request request = requestFor(changes, **before, *action);
     request.allowShared = true; // The comparison below shows that the commit did the same.
     Plan plan = makePlan(*before, request, cancel);
     SLIPWAY_CHECK(cancel.check());

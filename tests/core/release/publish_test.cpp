@@ -46,8 +46,10 @@ private slots:
         const PublishedClone clone;
         VERIFY_OK(clone.release("web", "2"));
         VERIFY_OK(clone.release("web", "3", {.commit = {.message = {"OPS-3"}}}));
+        const ContainerKey web{".", "default:deployment/web"};
         VERIFY_OK(clone.carryOut(
-            {.action = Request::Action::Policy, .policies = {{{".", "default:deployment/web"}, "locked", "true"}}}));
+            {.action = Request::Action::Policy,
+             .policies = {{web, "locked", "true"}, {web, "locked_user", "Me"}, {web, "locked_msg", "Audit"}}}));
         clone.pushFromElsewhere({{"api.yaml", deploymentYaml("api", "r.test/api:5")}});
         VERIFY_OK(pushBranch(*clone.project));
         COMPARE_TEXT(clone.subjects("origin/main"), "Lock web\nOPS-3\nRelease web 2\nEdit elsewhere\nAdd manifests");
