@@ -1,5 +1,6 @@
 #include "cli/change.h"
 
+#include "base/text.h"
 #include "cli/output/outcomes.h"
 #include "cli/review.h"
 #include "cli/watching.h"
@@ -15,7 +16,7 @@ struct Attempt {
     std::vector<Diagnostic> failures;
 };
 
-Status proveAndDeliver(const Session& session, const Plan& plan, Attempt& attempt) {
+Status proveAndDeliver(const Session& session, const Plan& plan, const std::string& source, Attempt& attempt) {
     const Options& options = session.options();
     if (options.watch) {
         const auto watched = watchedContexts(session, plan);
@@ -25,7 +26,7 @@ Status proveAndDeliver(const Session& session, const Plan& plan, Attempt& attemp
     auto proof = prove(plan, session.project().reader(), {.cancel = interruption()});
     SLIPWAY_CHECK(proof);
     attempt.proof = std::move(*proof);
-    const CommitOptions commit{.message = {options.message, options.user},
+    const CommitOptions commit{.message = {options.message, options.user, source},
                                .newBranch = options.branch,
                                .replanIfStale = !options.interactive,
                                .run = session.gitOptions()};
@@ -55,6 +56,15 @@ void writeAttempt(const Plan& plan, const Attempt& attempt) {
     json.end().text("Diff", attempt.failures.empty() ? unifiedPatch(plan.files) : "");
 }
 
+std::string whyNothingChanges(const Plan& plan) {
+    if (plan.outcomes.empty() && plan.request.action == Request::Action::Automation)
+        return "no workload is automated";
+    if (plan.count(Outcome::State::Skipped) == 0)
+        return "already up to date";
+    return plan.count(Outcome::State::AlreadyThere) == 0 ? "everything was skipped"
+                                                         : "what was not skipped is already up to date";
+}
+
 void reportAttempt(const Options& options, const Plan& plan, const Attempt& attempt) {
     const bool succeeded = attempt.failures.empty();
     if (options.wantsJson())
@@ -67,15 +77,15 @@ void reportAttempt(const Options& options, const Plan& plan, const Attempt& atte
     for (const auto& failure : attempt.failures)
         tellFailure(failure);
     if (!succeeded) {
-        tell("Nothing was written.");
+        const std::size_t held = plan.count(Outcome::State::Refused) > 0 ? plan.count(Outcome::State::Changed) : 0;
+        tell(held == 0 ? "Nothing was written."
+                       : "Nothing was written, not even the " + counted(held, "change") + " without a fault.");
         return;
     }
     if (!plan.files.empty())
         tellProof(*attempt.proof);
-    else if (plan.count(Outcome::State::AlreadyThere) > 0 || plan.outcomes.empty())
-        tell("Nothing to commit: already up to date.");
     else
-        tell("Nothing to commit: everything was skipped.");
+        tell("Nothing to commit: " + whyNothingChanges(plan) + '.');
     tellDelivery(attempt.delivery);
 }
 
@@ -91,7 +101,7 @@ UpdateOptions updateOptions(const Options& options) {
     return {options.force, options.pinDigest, options.allowShared, interruption()};
 }
 
-Result<Exit> carryOut(Session& session, const Result<Request>& request) {
+Result<Exit> carryOut(Session& session, const Result<Request>& request, const std::string& source) {
     SLIPWAY_CHECK(request);
     const Options& options = session.options();
     Result<Plan> plan = makePlan(session.inventory(), *request, interruption());
@@ -101,7 +111,7 @@ Result<Exit> carryOut(Session& session, const Result<Request>& request) {
 
     Attempt attempt{.failures = plan->refusals()};
     if (attempt.failures.empty()) {
-        if (const auto done = proveAndDeliver(session, *plan, attempt); !done)
+        if (const auto done = proveAndDeliver(session, *plan, source, attempt); !done)
             attempt.failures.push_back(done.error());
     }
     reportAttempt(options, *plan, attempt);
@@ -115,13 +125,15 @@ Result<Exit> carryOut(Session& session, const Result<Request>& request) {
     return Exit::Done;
 }
 
-Result<Exit> completeAndCarryOut(Session& session, const Request& request) {
+Result<Exit> completeAndCarryOut(Session& session, const Request& request, const std::string& source) {
     const auto registry = session.registry();
     SLIPWAY_CHECK(registry);
-    Request consented = request;
-    consented.allowShared = session.options().allowShared;
-    return carryOut(session,
-                    completeRequest(*session.inventory(), consented, **registry, updateOptions(session.options())));
+    const Options& options = session.options();
+    auto wanted = excludeWorkloads(*session.inventory(), request, options.excluded, options.nameSpace);
+    SLIPWAY_CHECK(wanted);
+    wanted->allowShared = options.allowShared;
+    return carryOut(session, completeRequest(*session.inventory(), *wanted, **registry, updateOptions(options)),
+                    source);
 }
 
 } // namespace slipway::cli

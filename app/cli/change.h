@@ -9,8 +9,9 @@ namespace slipway::cli {
 Status checkChangeFlags(const Options& options);
 UpdateOptions updateOptions(const Options& options);
 /// Takes a request the rest of the way: plan, review, proof, commit, push and watch, as the flags say.
-Result<Exit> carryOut(Session& session, const Result<Request>& request);
-/// The same for wishes that no registry has been asked about yet.
-Result<Exit> completeAndCarryOut(Session& session, const Request& request);
+/// `source` is as in `MessageOptions`.
+Result<Exit> carryOut(Session& session, const Result<Request>& request, const std::string& source = {});
+/// The same for a promotion or a rollback, which knows nothing yet of `--exclude` and of the registries.
+Result<Exit> completeAndCarryOut(Session& session, const Request& request, const std::string& source);
 
 } // namespace slipway::cli

@@ -122,6 +122,9 @@ tl::unexpected<Diagnostic> unexpectedWord(const CLI::App& app, const std::string
     }
     // What follows `=` may be a secret.
     const std::string name = isFlag ? word.substr(0, word.find('=')) : word;
+    const CLI::Option* watch = chosen.empty() ? nullptr : chosen.front()->get_option_no_throw("--watch");
+    if (!isFlag && watch && watch->count() > 0 && contains(word, "/"))
+        return usageError("unexpected argument " + word, "Here -w means --watch; name a workload with --workload.");
     const auto near = nearNames(name, known);
     const std::string what = isFlag           ? "there is no flag "
                              : chosen.empty() ? "there is no command "

@@ -10,9 +10,24 @@
 namespace slipway::cli {
 namespace {
 
-void tellUnread(const Inventory& inventory) {
+/// Leaves out what concerns other environments alone.
+void tellUnread(const Inventory& inventory, const std::vector<const Environment*>& chosen) {
     constexpr std::size_t most = 25;
-    const auto& problems = inventory.diagnostics;
+    const auto concerns = [](const Diagnostic& problem, const Environment& environment) {
+        const auto isBlocked = [&](const Workload& workload) {
+            return std::any_of(workload.containers.begin(), workload.containers.end(),
+                               [&](const Container& container) { return container.blocker == problem; });
+        };
+        return std::find(environment.gaps.begin(), environment.gaps.end(), problem) != environment.gaps.end() ||
+               std::any_of(environment.workloads.begin(), environment.workloads.end(), isBlocked);
+    };
+    auto problems = inventory.diagnostics;
+    std::erase_if(problems, [&](const Diagnostic& problem) {
+        const auto& all = inventory.environments;
+        return chosen.size() < all.size() &&
+               std::none_of(chosen.begin(), chosen.end(), [&](const auto* one) { return concerns(problem, *one); }) &&
+               std::any_of(all.begin(), all.end(), [&](const auto& one) { return concerns(problem, one); });
+    });
     for (std::size_t index = 0; index < std::min(most, problems.size()); ++index)
         tell(problems[index].compilerLine());
     if (problems.size() > most)
@@ -51,8 +66,8 @@ Result<Selection> Session::select() {
                                                     .allEnvironments = m_options.allEnvironments,
                                                     .excluded = m_options.excluded,
                                                     .container = m_options.container});
-    if (!selection || !selection->named)
-        tellUnread(*m_inventory);
+    if (const auto chosen = environments(); chosen && (!selection || !selection->named))
+        tellUnread(*m_inventory, *chosen);
     return selection;
 }
 

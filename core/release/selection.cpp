@@ -163,6 +163,25 @@ Result<std::string> workloadId(std::string_view typed, const std::string& nameSp
     return (given.empty() ? "default" : given) + ':' + lowercase(kind) + '/' + name;
 }
 
+Result<Request> excludeWorkloads(const Inventory& inventory, Request request, const std::vector<std::string>& typed,
+                                 const std::string& nameSpace) {
+    const auto ids = parseWorkloadIds(typed, nameSpace);
+    SLIPWAY_CHECK(ids);
+    SLIPWAY_CHECK(checkAllFound(inventory, {}, *ids, {}));
+    const auto isExcluded = [&](const auto& part) { return ids->contains(part.key.workload); };
+    for (const auto& wish : request.images) {
+        if (isExcluded(wish))
+            request.decided.push_back({.key = wish.key});
+    }
+    for (auto& outcome : request.decided) {
+        if (isExcluded(outcome))
+            outcome = {.key = outcome.key, .state = Outcome::State::Skipped, .cause = {"excluded", "excluded"}};
+    }
+    std::erase_if(request.images, isExcluded);
+    std::erase_if(request.policies, isExcluded);
+    return request;
+}
+
 Result<Selection> selectWorkloads(const Inventory& inventory, const Selector& selector) {
     const auto wanted = parseWorkloadIds(selector.workloads, selector.nameSpace);
     SLIPWAY_CHECK(wanted);

@@ -36,6 +36,10 @@ struct Selection {
 /// `namespace:kind/name` with the kind in lower case. Fails with `invalid-workload-id`.
 Result<std::string> workloadId(std::string_view typed, const std::string& nameSpace = {});
 
+/// Leaves the workloads with these IDs out of a promotion or a rollback. Fails as `selectWorkloads` does.
+Result<Request> excludeWorkloads(const Inventory& inventory, Request request, const std::vector<std::string>& typed,
+                                 const std::string& nameSpace = {});
+
 /// Fails with `invalid-workload-id`, `unknown-workload`, `unknown-container` or `unknown-environment`, and suggests
 /// near names.
 Result<Selection> selectWorkloads(const Inventory& inventory, const Selector& selector);

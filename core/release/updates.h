@@ -29,7 +29,7 @@ Result<Request> requestAutomation(const Selection& selection, RegistryClient& re
 
 /// Holds wishes against the registry: refuses a tag that it lacks, resolves the digest where the image is pinned or
 /// `pinDigest` is set, and warns of a downgrade, a major jump, a lost platform or a tag that was not checked. A wish
-/// keeps a digest that it has. Only cancelling fails.
+/// keeps a digest that it has. A rollback does not wait for a registry that fails to answer. Only cancelling fails.
 Result<Request> completeRequest(const Inventory& inventory, Request request, RegistryClient& registry,
                                 const UpdateOptions& options = {});
 

@@ -15,6 +15,7 @@ public:
         : m_registry(registry), m_options(options), m_verify(verify), m_offline(registry.offline()) {}
 
     Result<Request> run(const Inventory& inventory, Request request) {
+        m_goesBack = request.action == Request::Action::Rollback;
         for (auto& wish : request.images)
             consider(wish, inventory.find(wish.key));
         if (!m_offline)
@@ -31,6 +32,7 @@ private:
         ImageWish* wish = nullptr;
         const Container* container = nullptr;
         bool needsDigest = false;
+        bool unchecked = false;
         std::optional<std::size_t> resolved; ///< Places in `m_digests`.
         std::optional<std::size_t> tagResolved;
         std::optional<Diagnostic> failure;
@@ -71,7 +73,7 @@ private:
         m_moves.push_back(std::move(move));
     }
 
-    std::optional<Diagnostic> resolve(const WishedMove& move) {
+    std::optional<Diagnostic> resolve(WishedMove& move) {
         ImageWish& wish = *move.wish;
         if (!move.resolved)
             return std::nullopt;
@@ -83,6 +85,13 @@ private:
             return std::nullopt;
         }
         const auto& digest = m_digests[*move.resolved];
+        // The image has run before, and a registry's outage may be the very reason for going back.
+        if (!digest && m_goesBack && !move.needsDigest &&
+            !isOneOf(digest.error().code, {"no-such-tag", "no-such-repository"})) {
+            addWarning(wish, "the tag was not checked: " + digest.error().message);
+            move.unchecked = true;
+            return std::nullopt;
+        }
         if (!digest)
             return explainFailure(*move.resolved);
         if (move.needsDigest)
@@ -114,7 +123,7 @@ private:
         updates::ImageSet described;
         std::vector<std::tuple<const WishedMove*, std::size_t, std::size_t>> pairs;
         for (const auto& move : m_moves) {
-            if (!move.failure && move.target() != move.container->image)
+            if (!move.failure && !move.unchecked && move.target() != move.container->image)
                 pairs.emplace_back(&move, described.add(move.container->image), described.add(move.target()));
         }
         const auto freshness = m_verify ? Ask::Freshness::Recent : Ask::Freshness::Cached;
@@ -123,13 +132,14 @@ private:
             warnOf(*move, infos[before], infos[after]);
     }
 
-    static void warnOf(const WishedMove& move, const Result<ImageInfo>& before, const Result<ImageInfo>& after) {
+    void warnOf(const WishedMove& move, const Result<ImageInfo>& before, const Result<ImageInfo>& after) const {
         ImageWish& wish = *move.wish;
         const std::string from = updates::runningTag(move.container->image);
         TagDates dates;
         if (before && after && before->created && after->created)
             dates.built = {{from, *before->created}, {wish.tag, *after->created}};
-        for (const auto& warning : judgeMove(from, wish.tag, move.container->policy, dates).warnings)
+        const Move judged = m_goesBack ? Move() : judgeMove(from, wish.tag, move.container->policy, dates);
+        for (const auto& warning : judged.warnings)
             addWarning(wish, warning);
         if (!after && after.error().code == "broken-image")
             addWarning(wish, after.error().message);
@@ -164,6 +174,7 @@ private:
     const UpdateOptions& m_options;
     bool m_verify;
     bool m_offline;
+    bool m_goesBack = false;
     std::vector<WishedMove> m_moves;
     updates::ImageSet m_toResolve;
     std::vector<Result<std::string>> m_digests;

@@ -32,6 +32,16 @@ std::vector<std::string> listingNotes(const ImageRef& image, const Survey& surve
     return notes;
 }
 
+std::string holdName(const ContainerRef& selected) {
+    if (selected.workload->locked())
+        return "locked";
+    if (selected.workload->ignored())
+        return "ignored";
+    if (!selected.environment->frozen.empty())
+        return "frozen";
+    return selected.container->blocker ? selected.container->blocker->code : "";
+}
+
 std::string listingVerdict(const ContainerRef& selected, const Survey& survey) {
     const Ranking& ranking = survey.ranking;
     if (const auto& problem = ranking.problem ? ranking.problem : survey.problem)
@@ -99,6 +109,7 @@ std::vector<ImageListing> listImages(const Selection& selection, RegistryClient&
     listings.reserve(containers.size());
     for (std::size_t index = 0; index < containers.size(); ++index) {
         ImageListing& listing = listings.emplace_back(ImageListing{containers[index], surveys[index]});
+        listing.hold = holdName(listing.container);
         if (!listing.survey) {
             listing.verdict = "no tag is chosen: " + listing.survey.error().explanation();
             continue;

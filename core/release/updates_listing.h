@@ -32,6 +32,8 @@ struct ImageListing {
     std::vector<std::string> notes;
     /// What an update would do and why, in one line.
     std::string verdict;
+    /// What keeps an update away: `locked`, `ignored`, `frozen`, the code of the container's blocker, or nothing.
+    std::string hold;
 };
 
 /// One entry for each selected container. A registry that fails spoils only its own entries.

@@ -7,7 +7,7 @@ import subprocess
 import unittest
 
 from harness import SLIPCTL, cells
-from shop import FILES, MAIL, WEB, ShopTest
+from shop import FILES, HELD, MAIL, WEB, ShopTest
 
 RELEASE = f"release --workload {WEB} -i r.test/web:1.1.0"
 
@@ -27,6 +27,8 @@ class Usage(ShopTest):
     def test_slips_get_a_suggestion(self) -> None:
         self.refuses("relaese", 2, "Did you mean release")
         self.refuses("release --dryrun", 2, "Did you mean --dry-run")
+        self.refuses(f"release -w {WEB} -i r.test/web:1.1.0", 2, "--workload")
+        self.refuses(f"rollback -w {WEB}", 1, "--workload")
         self.refuses("", 2, "a command is needed")
 
     def test_an_empty_value_does_not_widen_a_change(self) -> None:
@@ -88,7 +90,7 @@ class Changes(ShopTest):
         self.assertEqual((self.moved(), self.git("-C ../remote rev-parse review")), ({}, self.git("rev-parse review")))
         self.slipctl(RELEASE)
         self.assertNotEqual(self.git("-C ../remote rev-parse main"), self.git("rev-parse HEAD"))
-        self.slipctl("push")
+        self.assertNotIn("Committed", self.slipctl("push").stderr)
         self.assertEqual(self.git("-C ../remote rev-parse main"), self.git("rev-parse HEAD"))
 
     def test_environments_and_promotion(self) -> None:
@@ -102,6 +104,7 @@ class Changes(ShopTest):
         self.assertEqual(self.tags("--env prod")["web/web"], "1.0.0")
         self.slipctl("promote --from staging --to prod -n dev --workload deployment/web")
         self.assertEqual(self.tags("--env prod"), self.tags("--env staging"))
+        self.assertIn("Slipway-Promoted-From: staging", self.git("log -1"))
         self.slipctl(f"release --workload {WEB} -i r.test/web:1.2.0 --all-envs")
         self.assertEqual(self.git("diff --name-only HEAD~").split(), ["prod/web.yaml", "staging/web.yaml"])
 
@@ -122,6 +125,25 @@ class Changes(ShopTest):
         self.slipctl(f"release --workload {WEB} -i r.test/web:1.2.0")
         self.refuses("rollback HEAD~", 1, "--force")
         self.slipctl("rollback HEAD~ --force")
+        self.assertEqual(self.moved(), {})
+
+    def test_rollback_leaves_a_workload_out(self) -> None:
+        self.slipctl("release --all --update-all-images")
+        self.refuses("rollback --exclude deployment/male", 1, MAIL)
+        self.assertNotIn("downgrade", self.slipctl(f"rollback --exclude {MAIL}").stderr)
+        self.assertEqual(self.moved(), {"mail/mail": "8"})
+        self.assertIn(f"Slipway-Rolls-Back: {self.git('rev-parse HEAD~')}", self.git("log -1"))
+
+    def test_rollback_needs_no_registry_but_heeds_one_that_lacks_the_tag(self) -> None:
+        self.slipctl(f"--offline release --workload {WEB} -i r.test/web:0.9.0")
+        self.slipctl(RELEASE)
+        self.refuses("rollback", 1, "no tag 0.9.0")
+        self.assertIn("not checked", self.slipctl("rollback --registry-mirror r.test=http://127.0.0.1:1").stderr)
+        self.assertEqual(self.tags()["web/web"], "0.9.0")
+
+    def test_only_the_refused_workload_counts_as_failed(self) -> None:
+        result = self.json(f"release --workload {WEB},{HELD} --container web -i r.test/web:1.1.0", 1)
+        self.assertEqual({outcome["ID"]: outcome["Status"] for outcome in result["Outcomes"]}, {HELD: "failed", WEB: "skipped"})
         self.assertEqual(self.moved(), {})
 
     def test_rollback_locks_an_automated_workload(self) -> None:
@@ -149,6 +171,23 @@ class Reading(ShopTest):
         self.assertEqual(list(entry), ["ID", "Environment", "Container", "Init", "Image", "Origin", "Dependents", "Blocker", "Policy", "Update", "Tags"])
         self.assertEqual(([(step["File"], step["Line"]) for step in entry["Origin"]], entry["Tags"]),
                          ([("mail.yaml", 13)], [{"Tag": "8", "Reason": "chosen"}]))
+
+    def test_outdated(self) -> None:
+        self.slipctl(f"release --workload {WEB} --update-all-images")
+        self.assertEqual(cells(self.slipctl("outdated").stdout), [
+            ["WORKLOAD", "CONTAINER", "IMAGE", "CURRENT", "NEWEST", "BEHIND", "HELD"],
+            [MAIL, "mail", "r.test/mail", "7", "8", "1", "-"],
+            [HELD, "web", "r.test/web", "1.0.0", "1.12.0", "12", "locked"]])
+        self.assertEqual(self.json(f"outdated -w {MAIL}"), [{
+            "ID": MAIL, "Environment": ".", "Container": "mail", "Init": False, "Image": "r.test/mail:7", "Newest": "8", "Behind": 1, "Held": ""}])
+        self.commit({"gone.yaml": FILES["mail.yaml"].replace("mail", "gone")})
+        self.assertIn("Outdated: 2 of 5 containers; unknown: 1", self.slipctl("outdated").stderr)
+
+    def test_a_listing_keeps_quiet_about_other_environments(self) -> None:
+        self.commit({"test/web.yaml": FILES["web.yaml"], "test/kustomization.yaml": "resources: [web.yaml, missing.yaml]\n",
+                     "prod/web.yaml": FILES["web.yaml"], "prod/kustomization.yaml": "resources: [web.yaml]\n"})
+        self.assertIn("missing.yaml", self.slipctl("list-workloads --env test").stderr)
+        self.assertEqual(self.slipctl("list-workloads --env prod").stderr, "")
 
     def test_lint_reads_the_working_tree(self) -> None:
         self.assertEqual(self.slipctl("lint").stdout, "")

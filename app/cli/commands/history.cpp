@@ -139,6 +139,8 @@ Result<Exit> runRollback(Session& session) {
     SLIPWAY_CHECK(filter);
     RollbackOptions wanted{options.operand, *filter, options.force, options.force, options.lock, session.userName()};
     auto rollback = makeRollback(session.project(), *session.inventory(), wanted, interruption());
+    if (!rollback && rollback.error().code == "unknown-revision" && options.watch && workloadId(options.operand))
+        rollback.error().remedy = "Here -w means --watch; name a workload with --workload.";
     if (!rollback && !options.workloads.empty())
         SLIPWAY_CHECK(session.select());
     SLIPWAY_CHECK(rollback);
@@ -146,7 +148,7 @@ Result<Exit> runRollback(Session& session) {
     if (settleQuestions(*rollback, wanted, !options.dryRun))
         rollback = makeRollback(session.project(), *session.inventory(), wanted, interruption());
     SLIPWAY_CHECK(rollback);
-    return completeAndCarryOut(session, rollback->request);
+    return completeAndCarryOut(session, rollback->request, rollback->undone.id);
 }
 
 } // namespace
@@ -169,7 +171,7 @@ Subcommand rollbackCommand() {
             .summary = "Release the images that ran before a commit",
             .details = "A rollback is a new, proven release, so later edits to the same files stay.",
             .examples = {"rollback", "rollback 3f2a1c9 --workload shop:deployment/web --lock --push"},
-            .flags = flags::all({own, flags::workload(false), flags::container(), flags::release()}),
+            .flags = flags::all({own, flags::workload(false), flags::container(), flags::exclude(), flags::release()}),
             .run = runRollback};
 }
 

@@ -9,7 +9,6 @@
 #include <QLocale>
 
 #include <algorithm>
-#include <set>
 
 namespace slipway::cli {
 namespace {
@@ -123,16 +122,11 @@ Result<Exit> runListImages(Session& session) {
     const auto registry = session.registry();
     SLIPWAY_CHECK(registry);
     const auto detail = options.wantsJson() ? ListingOptions::Detail::Everything : ListingOptions::Detail::Dates;
+    auto found = listImages(*selection, **registry, {*limit, detail, interruption()});
+    const auto remarks = listingRemarks(found);
     Listings listings;
-    std::set<std::string> remarks;
-    for (auto& listing : listImages(*selection, **registry, {*limit, detail, interruption()})) {
-        const Container* container = listing.container.container;
-        if (!listing.survey)
-            remarks.insert("error: " + listing.survey.error().text());
-        for (const auto& note : listing.notes)
-            remarks.insert("note: " + container->image.name + ": " + note);
-        listings.emplace(container, std::move(listing));
-    }
+    for (auto& listing : found)
+        listings.emplace(listing.container.container, std::move(listing));
     SLIPWAY_CHECK(interruption().check());
     if (options.wantsJson())
         writeImageListings(*selection, listings);

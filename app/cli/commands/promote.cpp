@@ -11,8 +11,8 @@ Result<Exit> runPromote(Session& session) {
     const Options& options = session.options();
     if (options.from.empty() || options.to.empty())
         return usageError("promote needs --from ENV and --to ENV");
-    if (options.workloads.empty() && !options.nameSpace.empty())
-        return usageError("with promote, --namespace only completes the IDs of --workload");
+    if (options.workloads.empty() && options.excluded.empty() && !options.nameSpace.empty())
+        return usageError("with promote, --namespace only completes the IDs of --workload and --exclude");
     if (!options.environments.empty())
         return usageError("promote takes its environments from --from and --to, and not from --env");
     SLIPWAY_CHECK(checkChangeFlags(options));
@@ -26,7 +26,7 @@ Result<Exit> runPromote(Session& session) {
     SLIPWAY_CHECK(session.read());
     const auto request = makePromotion(*session.inventory(), promotion);
     SLIPWAY_CHECK(request);
-    return completeAndCarryOut(session, *request);
+    return completeAndCarryOut(session, *request, options.from);
 }
 
 } // namespace
@@ -40,7 +40,7 @@ Subcommand promoteCommand() {
             .details = "The target keeps its own registry, locks and filters.",
             .examples = {"promote --from staging --to production --dry-run",
                          "promote --from staging --to production --workload deployment/web --push"},
-            .flags = flags::all({own, flags::workload(false), flags::container(), flags::release()}),
+            .flags = flags::all({own, flags::workload(false), flags::container(), flags::exclude(), flags::release()}),
             .run = runPromote};
 }
 

@@ -98,7 +98,8 @@ Result<Exit> runStatus(Session& session) {
                  [&](const std::string& name) { return !bindings->contains(name); });
     if (!untied.empty()) {
         const Diagnostic gap{"no-context",
-                             "no cluster context is tied to " + listed(untied),
+                             "no cluster context is tied to " +
+                                 (session.inventory()->environments.size() == 1 ? "this clone" : listed(untied)),
                              {},
                              "Give --context, or run `slipctl context --env ENV CONTEXT` once."};
         if (bindings->empty() || !options.environments.empty() || options.allEnvironments)

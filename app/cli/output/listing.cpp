@@ -37,6 +37,17 @@ std::string containerLabel(const Container& container) {
     return container.name + (container.role == Container::Role::Sidecar ? " (sidecar)" : " (init)");
 }
 
+std::set<std::string> listingRemarks(const std::vector<ImageListing>& listings) {
+    std::set<std::string> remarks;
+    for (const auto& listing : listings) {
+        if (!listing.survey)
+            remarks.insert("error: " + listing.survey.error().text());
+        for (const auto& note : listing.notes)
+            remarks.insert("note: " + listing.container.container->image.name + ": " + note);
+    }
+    return remarks;
+}
+
 void writeImage(JsonWriter& json, std::string_view key, const ImageRef& image, const ImageInfo& info) {
     json.object(key).text("ID", image.text()).text("Digest", image.digest.empty() ? info.digest : image.digest);
     json.text("ImageID", info.imageId).texts("Labels", info.labels);

@@ -4,7 +4,9 @@
 #include "cli/output/table.h"
 #include "cluster/status.h"
 #include "image/image_info.h"
-#include "release/selection.h"
+#include "release/updates_listing.h"
+
+#include <set>
 
 /// What the listings of workloads, images and rollouts have in common.
 namespace slipway::cli {
@@ -18,6 +20,9 @@ Table::Row withEnvironment(Table::Row headings, std::size_t environmentCount);
 std::vector<const Container*> listedContainers(const Workload& workload, const std::string& only);
 /// An init container is marked only on a terminal, so that scripts can split the columns at spaces.
 std::string containerLabel(const Container& container);
+
+/// The registries' failures and the listings' notes, each once.
+std::set<std::string> listingRemarks(const std::vector<ImageListing>& listings);
 
 void writeImage(JsonWriter& json, std::string_view key, const ImageRef& image, const ImageInfo& info = {});
 void writeLocation(JsonWriter& json, std::string_view key, const Location& location);

@@ -13,11 +13,16 @@ namespace {
 /// fluxctl's statuses. A workload takes the first of these that any of its containers has.
 enum class Verdict { Failed, Success, Skipped, Ignored };
 
-Verdict verdictOf(const Outcome& outcome, bool written) {
+/// That of the containers which the plan would change. Where others were refused, only those count as failed.
+Verdict verdictOnChanges(const Plan& plan, bool written) {
+    return written ? Verdict::Success : plan.count(Outcome::State::Refused) > 0 ? Verdict::Skipped : Verdict::Failed;
+}
+
+Verdict verdictOf(const Outcome& outcome, Verdict ofChanges) {
     if (outcome.state == Outcome::State::Refused)
         return Verdict::Failed;
     if (outcome.state == Outcome::State::Changed)
-        return written ? Verdict::Success : Verdict::Failed;
+        return ofChanges;
     return isOneOf(outcome.cause.code, {"excluded", "ignored", "image-not-used", "bystander"}) ? Verdict::Ignored
                                                                                                : Verdict::Skipped;
 }
@@ -65,19 +70,20 @@ std::string updateText(const Outcome& outcome) {
 }
 
 void printOutcomes(const Plan& plan, bool written, int verbosity, Stream stream) {
+    const Verdict ofChanges = verdictOnChanges(plan, written);
     std::map<ContainerKey, std::vector<const Outcome*>> byWorkload;
     for (const auto& outcome : plan.outcomes) {
-        if (isShown(verdictOf(outcome, written), verbosity))
+        if (isShown(verdictOf(outcome, ofChanges), verbosity))
             byWorkload[{outcome.key.environment, outcome.key.workload, {}}].push_back(&outcome);
     }
     Table::Row headings = withEnvironment({"WORKLOAD", "STATUS", "UPDATES"}, plan.base->environments.size());
     Table table(std::move(headings));
     for (auto& [workload, outcomes] : byWorkload) {
         std::stable_sort(outcomes.begin(), outcomes.end(), [&](const Outcome* left, const Outcome* right) {
-            return verdictOf(*left, written) < verdictOf(*right, written);
+            return verdictOf(*left, ofChanges) < verdictOf(*right, ofChanges);
         });
-        table.add({workload.workload, verdictName(verdictOf(*outcomes.front(), written)), updateText(*outcomes.front()),
-                   workload.environment});
+        table.add({workload.workload, verdictName(verdictOf(*outcomes.front(), ofChanges)),
+                   updateText(*outcomes.front()), workload.environment});
         for (std::size_t index = 1; index < outcomes.size(); ++index)
             table.add({"", "", updateText(*outcomes[index])});
     }
@@ -86,11 +92,14 @@ void printOutcomes(const Plan& plan, bool written, int verbosity, Stream stream)
 }
 
 void writeOutcomes(JsonWriter& json, const Plan& plan, bool written) {
+    const Verdict ofChanges = verdictOnChanges(plan, written);
     json.list("Outcomes");
     for (const auto& outcome : plan.outcomes) {
         json.object().text("ID", outcome.key.workload).text("Environment", outcome.key.environment);
         json.text("Container", outcome.key.container).text("Policy", outcome.policy);
-        json.text("Status", verdictName(verdictOf(outcome, written))).text("From", outcome.from).text("To", outcome.to);
+        json.text("Status", verdictName(verdictOf(outcome, ofChanges)))
+            .text("From", outcome.from)
+            .text("To", outcome.to);
         json.text("Code", outcome.state == Outcome::State::AlreadyThere ? "already-there" : outcome.cause.code);
         json.text("Cause", outcome.cause.text()).texts("Warnings", outcome.warnings).end();
     }
@@ -105,7 +114,7 @@ void tellRemarks(const Plan& plan, int verbosity) {
             warnings.add(warning, outcome.key);
         // What the user excluded needs no mention.
         if (outcome.state == Outcome::State::Skipped && outcome.cause.code != "excluded" &&
-            !isShown(verdictOf(outcome, true), verbosity))
+            !isShown(verdictOf(outcome, Verdict::Success), verbosity))
             skips.add(outcome.cause.message, outcome.key);
     }
     skips.tellAll("skipped: ", "-vv lists them");
@@ -129,7 +138,7 @@ void tellDelivery(const Delivery& delivery) {
     const Committed& commit = delivery.commit;
     for (const auto& note : commit.notes)
         tell("note: " + note);
-    if (!commit.id.empty() && !commit.message.empty())
+    if (commit.fileCount > 0)
         tell("Committed " + git::shortId(commit.id) + " on " + commit.branch + ": " +
              commit.message.substr(0, commit.message.find('\n')));
     if (!delivery.pushedTo.empty())

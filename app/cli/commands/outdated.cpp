@@ -1,0 +1,70 @@
+#include "base/text.h"
+#include "cli/commands/commands.h"
+#include "cli/flags.h"
+#include "cli/output/listing.h"
+#include "cli/session.h"
+#include "release/updates_listing.h"
+
+namespace slipway::cli {
+namespace {
+
+void printOutdated(const std::vector<ImageListing>& listings, std::size_t environmentCount, bool showHeadings) {
+    Table table(
+        withEnvironment({"WORKLOAD", "CONTAINER", "IMAGE", "CURRENT", "NEWEST", "BEHIND", "HELD"}, environmentCount),
+        showHeadings);
+    for (const auto& listing : listings) {
+        const auto& [environment, workload, container] = listing.container;
+        const Ranking& ranking = (*listing.survey)->ranking;
+        table.add({workload->id, containerLabel(*container), container->image.name, container->image.tag, ranking.pick,
+                   std::to_string(ranking.behind), listing.hold.empty() ? "-" : listing.hold, environment->name});
+    }
+    table.print();
+}
+
+void writeOutdated(const std::vector<ImageListing>& listings) {
+    JsonWriter json;
+    json.list();
+    for (const auto& listing : listings) {
+        const auto& [environment, workload, container] = listing.container;
+        const Ranking& ranking = (*listing.survey)->ranking;
+        json.object().text("ID", workload->id).text("Environment", environment->name);
+        json.text("Container", container->name).boolean("Init", container->isInit());
+        json.text("Image", container->image.text()).text("Newest", ranking.pick);
+        json.number("Behind", static_cast<std::int64_t>(ranking.behind)).text("Held", listing.hold).end();
+    }
+}
+
+Result<Exit> runOutdated(Session& session) {
+    const auto selection = session.select();
+    SLIPWAY_CHECK(selection);
+    const auto registry = session.registry();
+    SLIPWAY_CHECK(registry);
+    auto listings = listImages(*selection, **registry, {1, ListingOptions::Detail::Names, interruption()});
+    SLIPWAY_CHECK(interruption().check());
+    const auto remarks = listingRemarks(listings);
+    const std::size_t all = listings.size();
+    const std::size_t unknown = std::erase_if(listings, [](const ImageListing& listing) { return !listing.survey; });
+    std::erase_if(listings, [](const ImageListing& listing) { return (*listing.survey)->ranking.pick.empty(); });
+    if (session.options().wantsJson())
+        writeOutdated(listings);
+    else if (!listings.empty())
+        printOutdated(listings, environmentNames(*selection).size(), !session.options().noHeaders);
+    for (const auto& remark : remarks)
+        tell(remark);
+    tell("Outdated: " + std::to_string(listings.size()) + " of " + counted(all, "container") +
+         (unknown == 0 ? "" : "; unknown: " + std::to_string(unknown)));
+    return Exit::Done;
+}
+
+} // namespace
+
+Subcommand outdatedCommand() {
+    return {.name = "outdated",
+            .summary = "List the containers whose policy allows a newer tag",
+            .details = "NEWEST is what --update-all-images would release, unless HELD names what keeps it back.",
+            .examples = {"outdated", "outdated --env production -o json"},
+            .flags = flags::all({flags::workload(), flags::container(), flags::exclude(), flags::table()}),
+            .run = runOutdated};
+}
+
+} // namespace slipway::cli
