@@ -1,12 +1,13 @@
 // screenshots OUTDIR [REPO]: renders the window's pages and states in both themes, on the demo or on a scratch clone
 // of REPO. Set QT_SCALE_FACTOR=2 for double scale.
 
+#include "base/process.h"
 #include "base/storage.h"
 #include "base/text.h"
 #include "demo/demo.h"
 #include "driver/canned_cluster.h"
 #include "driver/driver.h"
-#include "git/remote.h"
+
 #include "registry/demo_registry.h"
 #include "support/scratch_repository.h"
 
@@ -28,10 +29,7 @@ class Photographer {
 public:
     Photographer(QString folder, ui::Scheme scheme) : m_folder(std::move(folder)), m_scheme(scheme) {
         forgetUserState();
-        ui::Preferences().change([scheme](ui::PreferenceValues& values) {
-            values.scheme = scheme;
-            values.user = "Demo operator";
-        });
+        ui::Preferences().change([scheme](ui::PreferenceValues& values) { values.scheme = scheme; });
         ui::Job::waitForAll();
     }
 
@@ -191,10 +189,14 @@ void shootHardCases(const Photographer& camera) {
 
 void shootRepository(const Photographer& camera, const std::string& source) {
     const QTemporaryDir scratch;
-    const auto clone = git::clone(source, scratch.filePath(QFileInfo(toQt(source)).fileName()).toStdString());
-    if (!clone)
-        qFatal("%s", clone.error().text().c_str());
-    const Driver driver((*clone)->root(), "");
+    const std::string copy = scratch.filePath(QFileInfo(toQt(source)).fileName()).toStdString();
+    // A folder that is no repository is copied into a new one.
+    const std::string script = R"(if [ -e "$1/.git" ]; then exec git clone -q -- "$1" "$2"; fi
+cp -R -- "$1" "$2"; chmod -R u+w "$2"; cd "$2"; git init -qb main; git add -Af
+git -c user.name=Screenshots -c user.email=screenshots@example.com commit -qm 'Add the manifests')";
+    if (const auto made = outputOf({.program = "sh", .arguments = {"-ec", script, "sh", source, copy}}); !made)
+        qFatal("%s", made.error().text().c_str());
+    const Driver driver(copy, "");
     camera.shoot(driver, "repository-board");
     const auto containers =
         driver.visible("board") ? driver.board().boardModel().shownContainers() : std::vector<ContainerRef>();

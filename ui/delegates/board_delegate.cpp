@@ -13,16 +13,50 @@ namespace {
 /// Before a version: the place of the sign that it differs from the one to its left.
 constexpr int differsSlot = Strip::iconSize + Strip::gap;
 
-void paintEnvironmentSigns(Strip& strip, const BoardColumn& column) {
+using Signs = std::vector<std::pair<const char*, Tone>>;
+
+Signs environmentSigns(const BoardColumn& column) {
     const auto any = [&](const auto& has) {
         return std::any_of(column.environments.begin(), column.environments.end(), has);
     };
-    if (any([](const Environment* each) { return !each->gaps.empty(); }))
-        strip.icon("warning", Tone::Warning, Qt::RightEdge);
+    Signs signs;
     if (any([](const Environment* each) { return !each->frozen.empty(); }))
-        strip.icon("frozen", Tone::Accent, Qt::RightEdge);
+        signs.emplace_back("frozen", Tone::Accent);
     if (any([](const Environment* each) { return each->pullRequestOnly; }))
-        strip.icon("branch", Tone::Muted, Qt::RightEdge);
+        signs.emplace_back("branch", Tone::Muted);
+    if (any([](const Environment* each) { return !each->gaps.empty(); }))
+        signs.emplace_back("info", Tone::Muted);
+    return signs;
+}
+
+Signs containerSigns(const BoardModel& model, const BoardCell& cell) {
+    Signs signs;
+    if (cell.ref.workload->locked())
+        signs.emplace_back("lock", Tone::Warning);
+    if (cell.ref.container->automated)
+        signs.emplace_back("bolt", Tone::Ok);
+    if (model.session().clone().isEdited(cell.ref.container->source.file))
+        signs.emplace_back("pencil", Tone::Warning);
+    if (cell.ref.container->blocker)
+        signs.emplace_back("blocked", Tone::Danger);
+    else if (const Standing* standing = model.standingOf(cell); standing && standing->problem)
+        signs.emplace_back("warning", Tone::Warning);
+    return signs;
+}
+
+int widthOf(const Signs& signs) {
+    return static_cast<int>(signs.size()) * differsSlot;
+}
+
+void paintSigns(Strip& strip, const Signs& signs) {
+    for (const auto& [icon, tone] : signs)
+        strip.icon(icon, tone);
+}
+
+QColor faintRule() {
+    QColor rule = theme::color(Tone::Border);
+    rule.setAlphaF(0.5F);
+    return rule;
 }
 
 } // namespace
@@ -32,11 +66,17 @@ BoardDelegate::BoardDelegate(const BoardModel& model, QObject* parent) : QStyled
 void BoardDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const {
     const auto& row = m_model.rowAt(index.row());
     painter->save();
-    paintRowBackground(*painter, option);
-    if (!(option.state & QStyle::State_HasFocus))
-        paintRules(*painter, option.rect, index.row());
-    Strip strip(*painter, option.rect.adjusted(0, 0, -2, 0), 6);
     const BoardCell* cell = m_model.cellAt(index);
+    QStyleOptionViewItem ground = option;
+    ground.state.setFlag(QStyle::State_MouseOver, cell && option.state & QStyle::State_MouseOver);
+    paintRowBackground(*painter, ground);
+    if (!(option.state & QStyle::State_HasFocus)) {
+        paintRules(*painter, option.rect, index.row());
+        if (index.column() > 0 && m_model.columnAt(index))
+            painter->fillRect(QRect(option.rect.topLeft(), QSize(1, option.rect.height())), faintRule());
+    }
+
+    Strip strip(*painter, option.rect.adjusted(0, 0, -2, 0), 6);
     const bool showsVersion = row.line || (m_model.isFolded(row) && !m_model.isPacked() && !m_model.isGroupedByImage());
     if (cell && showsVersion && cell->differs && index.column() > 0)
         strip.icon("differs", Tone::Muted);
@@ -44,30 +84,37 @@ void BoardDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
         strip.skip(differsSlot);
 
     if (cell && showsVersion) {
-        paintSigns(strip, *cell);
         paintVersion(strip, *cell);
     } else if (const BoardColumn* column = m_model.columnAt(index); column && !row.line && m_model.isPacked()) {
-        paintEnvironmentSigns(strip, *column);
-        strip.text(column->title, Tone::Muted, theme::smallFont(), Qt::ElideLeft);
+        const Signs signs = environmentSigns(*column);
+        strip.text(column->title, Tone::Muted, theme::smallFont(), Qt::ElideLeft, strip.room() - widthOf(signs));
+        paintSigns(strip, signs);
     } else if (column && row.line) {
         strip.text("–", Tone::Muted, m_monospace);
     }
     painter->restore();
 }
 
+bool BoardDelegate::paintStaged(Strip& strip, const BoardCell& cell, int reserved) const {
+    const ImageRef& image = cell.ref.container->image;
+    const ImageWish* wish = m_model.session().staging().draft()->wishFor(cell.ref.key());
+    if (!wish || (wish->tag == image.tag && (wish->digest.empty() || wish->digest == image.digest)))
+        return false;
+    const bool held = m_model.session().review().holdsBack(wish->key);
+    QFont font = m_monospace;
+    font.setBold(!held);
+    font.setStrikeOut(held);
+    const QString wanted = Wording::version({{}, wish->tag, wish->tag.empty() ? wish->digest : ""});
+    strip.text(Wording::version(image), held ? Tone::Text : Tone::Muted, m_monospace, Qt::ElideMiddle,
+               strip.room() - reserved - QFontMetrics(font).horizontalAdvance("→" + wanted) - 2 * Strip::gap);
+    strip.text("→", held ? Tone::Muted : Tone::Accent, m_monospace);
+    strip.text(wanted, held ? Tone::Muted : Tone::Accent, font, Qt::ElideMiddle, strip.room() - reserved);
+    return true;
+}
+
 void BoardDelegate::paintVersion(Strip& strip, const BoardCell& cell) const {
     const QString version = Wording::version(cell.ref.container->image);
-    if (const ImageWish* wish = m_model.session().staging().draft()->wishFor(cell.ref.key());
-        wish && (wish->tag != cell.ref.container->image.tag ||
-                 (!wish->digest.empty() && wish->digest != cell.ref.container->image.digest))) {
-        QFont bold = m_monospace;
-        bold.setBold(true);
-        const QString wanted = "→ " + Wording::version({{}, wish->tag, wish->tag.empty() ? wish->digest : ""});
-        strip.text(version, Tone::Muted, m_monospace, Qt::ElideMiddle,
-                   strip.room() - QFontMetrics(bold).horizontalAdvance(wanted) - Strip::gap);
-        strip.text(wanted, Tone::Accent, bold, Qt::ElideMiddle);
-        return;
-    }
+    const Signs signs = containerSigns(m_model, cell);
     const Standing* standing = m_model.standingOf(cell);
     const QString behind = !standing               ? QString()
                            : standing->behind > 0  ? QString("↑%1").arg(standing->behind)
@@ -76,45 +123,34 @@ void BoardDelegate::paintVersion(Strip& strip, const BoardCell& cell) const {
     const QString drift = cell.drift == BoardCell::Drift::Lags    ? tr("lags")
                           : cell.drift == BoardCell::Drift::Leads ? tr("ahead")
                                                                   : QString();
-    int reserved = 0;
+    int reserved = widthOf(signs);
     for (const QString& badge : {behind, drift})
         reserved += badge.isEmpty() ? 0 : Strip::badgeWidth(badge) + Strip::gap;
-    strip.text(version, Tone::Text, m_monospace, Qt::ElideMiddle, std::max(strip.room() - reserved, strip.room() / 2));
-    strip.badge(behind, Tone::Accent);
-    strip.badge(drift, Tone::Warning);
+    paintClusterState(strip, cell, reserved + QFontMetrics(m_monospace).horizontalAdvance(version) + Strip::gap);
+    if (!paintStaged(strip, cell, widthOf(signs))) {
+        strip.text(version, Tone::Text, m_monospace, Qt::ElideMiddle,
+                   std::max(strip.room() - reserved, strip.room() / 2));
+        strip.badge(behind, Tone::Accent);
+        strip.badge(drift, Tone::Warning);
+    }
+    paintSigns(strip, signs);
 }
 
-void BoardDelegate::paintSigns(Strip& strip, const BoardCell& cell) const {
-    Session& session = m_model.session();
-    if (const auto status = session.clusters().statusOf(cell.ref)) {
-        const auto [tone, icon] = signOf(status->state);
-        const QString name = toQt(cluster::stateName(status->state));
-        const int version = QFontMetrics(m_monospace).horizontalAdvance(Wording::version(cell.ref.container->image));
-        if (status->state != cluster::State::InStep &&
-            strip.room() - Strip::badgeWidth(name) > version + 2 * differsSlot)
-            strip.badge(name, tone, Qt::RightEdge);
-        else
-            strip.icon(icon, tone, Qt::RightEdge);
-    }
-    const Standing* standing = m_model.standingOf(cell);
-    if (cell.ref.container->blocker)
-        strip.icon("error", Tone::Danger, Qt::RightEdge);
-    else if (standing && standing->problem)
-        strip.icon("warning", Tone::Warning, Qt::RightEdge);
-    if (cell.ref.workload->locked())
-        strip.icon("lock", Tone::Warning, Qt::RightEdge);
-    if (cell.ref.container->automated)
-        strip.icon("bolt", Tone::Ok, Qt::RightEdge);
-    if (session.clone().isEdited(cell.ref.container->source.file))
-        strip.icon("pencil", Tone::Warning, Qt::RightEdge);
+void BoardDelegate::paintClusterState(Strip& strip, const BoardCell& cell, int reserved) const {
+    const auto status = m_model.session().clusters().statusOf(cell.ref);
+    if (!status)
+        return;
+    const auto [tone, icon] = signOf(status->state);
+    const QString name = toQt(cluster::stateName(status->state));
+    if (status->state != cluster::State::InStep && strip.room() - Strip::badgeWidth(name) >= reserved)
+        strip.badge(name, tone, Qt::RightEdge);
+    else
+        strip.icon(icon, tone, Qt::RightEdge);
 }
 
 void BoardDelegate::paintRules(QPainter& painter, const QRect& rect, int row) const {
-    if (row + 1 == m_model.rowCount() || m_model.rowAt(row + 1).group != m_model.rowAt(row).group) {
-        QColor rule = theme::color(Tone::Border);
-        rule.setAlphaF(0.6F);
-        painter.fillRect(rect.left(), rect.bottom(), rect.width(), 1, rule);
-    }
+    if (row + 1 == m_model.rowCount() || m_model.rowAt(row + 1).group != m_model.rowAt(row).group)
+        painter.fillRect(rect.left(), rect.bottom(), rect.width(), 1, faintRule());
 }
 
 void BoardDelegate::paintName(QPainter& painter, const QRect& rect, int row, bool selected) const {
@@ -131,7 +167,7 @@ void BoardDelegate::paintName(QPainter& painter, const QRect& rect, int row, boo
         strip.text(at.group->title, Tone::Text, theme::strongFont(), Qt::ElideMiddle);
         if (at.line && at.line->title != at.group->title)
             strip.text("› " + at.line->title, Tone::Text, QApplication::font());
-        strip.text(at.group->detail, Tone::Muted, theme::smallFont());
+        strip.remark({at.group->detail, at.group->detail.section(' ', 0, 0)});
         return;
     }
     const QString role = BoardText::ofRole(at.line->role);
@@ -140,27 +176,29 @@ void BoardDelegate::paintName(QPainter& painter, const QRect& rect, int row, boo
                strip.room() - (role.isEmpty() ? 0 : Strip::badgeWidth(role) + Strip::gap));
     strip.badge(role, Tone::Muted);
     // Of an image's name the end tells most.
-    const QString detail = m_model.isGroupedByImage() ? at.line->detail : at.line->detail.section('/', -2);
-    if (strip.room() > 4 * differsSlot)
-        strip.text(detail, Tone::Muted, theme::smallFont(),
-                   m_model.isGroupedByImage() ? Qt::ElideRight : Qt::ElideLeft);
+    const QString& detail = at.line->detail;
+    strip.remark({detail.section('/', -2), detail.section('/', -1).section(' ', 0, 0)});
 }
 
 void BoardDelegate::paintColumnTitle(QPainter& painter, const QRect& rect, int section) const {
     painter.fillRect(rect, theme::color(Tone::Surface));
     painter.fillRect(rect.left(), rect.bottom(), rect.width(), 1, theme::color(Tone::Border));
+    if (section > 0 && m_model.columnAt(section))
+        painter.fillRect(rect.left(), rect.top(), 1, rect.height() - 1, faintRule());
     Strip strip(painter, rect.adjusted(0, 0, -2, 0), 6);
     strip.skip(differsSlot);
     const BoardColumn* column = m_model.columnAt(section);
+    const Signs signs = column ? environmentSigns(*column) : Signs();
     if (column) {
         const auto& bindings = m_model.session().clusters().bindings();
         if (std::any_of(column->environments.begin(), column->environments.end(),
                         [&](const Environment* each) { return bindings.contains(each->name); }))
             strip.icon("cluster", Tone::Muted, Qt::RightEdge);
-        paintEnvironmentSigns(strip, *column);
     }
     strip.text(m_model.headerData(section, Qt::Horizontal, Qt::DisplayRole).toString(),
-               column ? Tone::Text : Tone::Muted, column ? theme::strongFont() : QApplication::font(), Qt::ElideLeft);
+               column ? Tone::Text : Tone::Muted, column ? theme::strongFont() : QApplication::font(), Qt::ElideLeft,
+               strip.room() - widthOf(signs));
+    paintSigns(strip, signs);
 }
 
 int BoardDelegate::naturalWidth(int section) const {
@@ -170,7 +208,7 @@ int BoardDelegate::naturalWidth(int section) const {
     const int character = QFontMetrics(m_monospace).horizontalAdvance('0');
     const BoardColumn* column = m_model.columnAt(section);
     if (!column)
-        return longest * character + signs;
+        return 16 * character + signs;
     const int title = QFontMetrics(theme::strongFont()).horizontalAdvance(column->title) - differsSlot;
     return std::clamp(std::max(column->longestVersion * character, title), shortest * character, longest * character) +
            signs;

@@ -23,7 +23,8 @@ public:
 
 private:
     void paintVersion(Strip& strip, const BoardCell& cell) const;
-    void paintSigns(Strip& strip, const BoardCell& cell) const;
+    bool paintStaged(Strip& strip, const BoardCell& cell, int reserved) const;
+    void paintClusterState(Strip& strip, const BoardCell& cell, int reserved) const;
     void paintRules(QPainter& painter, const QRect& rect, int row) const;
 
     const BoardModel& m_model;

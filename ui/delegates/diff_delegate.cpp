@@ -49,7 +49,25 @@ QString visibleText(std::string_view line) {
 DiffDelegate::DiffDelegate(const DiffModel& model, QObject* parent) : QAbstractItemDelegate(parent), m_model(model) {}
 
 int DiffDelegate::gutterWidth() const {
-    return characterWidth() * (m_model.isSideBySide() || m_model.markedLine() ? 9 : 15);
+    return QFontMetrics(m_font).horizontalAdvance(
+        QString(m_model.isSideBySide() || m_model.markedLine() ? 9 : 15, '0'));
+}
+
+std::pair<int, int> DiffDelegate::changedSpan(const QModelIndex& index) const {
+    const DiffLine* line = m_model.lineAt(index);
+    if (!line || line->partner < 0)
+        return {};
+    const FileDiff& file = m_model.fileOf(m_model.rowAt(index.row()));
+    const std::string_view bytes = file.text(*line);
+    const auto ranges = changedRanges(bytes, file.text(file.lines[line->partner]));
+    if (ranges.empty())
+        return {};
+    const auto offset = [&](std::size_t byte) {
+        return QFontMetrics(m_font).horizontalAdvance(visibleText(bytes.substr(0, byte)));
+    };
+    const auto& [begin, firstEnd] = ranges.front();
+    const auto& [lastBegin, end] = ranges.back();
+    return {offset(begin), offset(end)};
 }
 
 QSize DiffDelegate::sizeHint(const QStyleOptionViewItem&, const QModelIndex&) const {
@@ -76,6 +94,8 @@ void DiffDelegate::paintHeading(QPainter& painter, const QStyleOptionViewItem& o
     Strip strip(painter, whole);
     if (row.kind == DiffModel::Row::Kind::File) {
         const FileDiff& file = m_model.fileOf(row);
+        if (index.row() > 0)
+            painter.fillRect(QRect(whole.topLeft(), QSize(whole.width(), 1)), theme::color(Tone::Border));
         strip.icon(m_model.isFolded(row.file) ? "chevron-right" : "chevron-down", Tone::Muted);
         strip.textRight(QString("−%1").arg(file.removed), Tone::Danger, m_font);
         strip.textRight(QString("+%1").arg(file.added), Tone::Ok, m_font);
@@ -96,7 +116,9 @@ void DiffDelegate::paintLine(QPainter& painter, const QStyleOptionViewItem& opti
     const bool added = line && line->kind == DiffLine::Kind::Added;
     const bool removed = line && line->kind == DiffLine::Kind::Removed;
     const bool marked = line && line->oldNumber == m_model.markedLine();
-    paintRowBackground(painter, option,
+    QStyleOptionViewItem still = option;
+    still.state &= ~QStyle::State_MouseOver;
+    paintRowBackground(painter, still,
                        marked    ? Tone::WarningFill
                        : added   ? Tone::AddedLine
                        : removed ? Tone::RemovedLine

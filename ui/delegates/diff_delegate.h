@@ -16,6 +16,8 @@ public:
     /// Moves the text of both sides to the left, under their line numbers.
     void setScroll(int pixels) { m_scroll = pixels; }
     int gutterWidth() const;
+    /// Where a line's changed characters begin and end, in pixels from its start.
+    std::pair<int, int> changedSpan(const QModelIndex& index) const;
     int characterWidth() const { return QFontMetrics(m_font).horizontalAdvance('0'); }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override;

@@ -2,6 +2,16 @@
 
 namespace slipway::ui {
 
+namespace {
+
+QString shortened(const QString& text, const QFontMetrics& metrics, Qt::TextElideMode elide, int width) {
+    const QString cut = metrics.elidedText(text, elide, width);
+    const auto slash = elide == Qt::ElideLeft ? cut.indexOf('/') : -1;
+    return slash > 0 && cut != text ? u'…' + cut.mid(slash) : cut;
+}
+
+} // namespace
+
 Strip::Strip(QPainter& painter, const QRect& rect, int margin)
     : m_painter(painter), m_room(rect.adjusted(margin, 0, -margin, 0)) {}
 
@@ -25,14 +35,27 @@ void Strip::text(const QString& text, Tone tone, const QFont& font, Qt::TextElid
         return;
     m_painter.setFont(font);
     m_painter.setPen(theme::color(tone));
-    m_painter.drawText(take(std::min(natural, limit), Qt::LeftEdge),
-                       Qt::AlignVCenter | Qt::TextSingleLine | Qt::TextDontClip,
-                       natural <= limit ? text : metrics.elidedText(text, elide, limit));
+    const QString shown = natural <= limit ? text : shortened(text, metrics, elide, limit);
+    m_painter.drawText(take(natural <= limit ? natural : metrics.horizontalAdvance(shown), Qt::LeftEdge),
+                       Qt::AlignVCenter | Qt::TextSingleLine | Qt::TextDontClip, shown);
+}
+
+void Strip::remark(const QStringList& spellings) {
+    const QFont font = theme::smallFont();
+    const auto fitting = std::find_if(spellings.begin(), spellings.end(), [&](const QString& spelling) {
+        return QFontMetrics(font).horizontalAdvance(spelling) <= room();
+    });
+    if (fitting != spellings.end())
+        text(*fitting, Tone::Muted, font);
 }
 
 void Strip::textRight(const QString& text, Tone tone, const QFont& font) {
-    if (!text.isEmpty())
-        column(std::min(QFontMetrics(font).horizontalAdvance(text), room() / 2), Qt::RightEdge).text(text, tone, font);
+    if (text.isEmpty())
+        return;
+    const QFontMetrics metrics(font);
+    const QString shown =
+        metrics.horizontalAdvance(text) <= room() / 2 ? text : shortened(text, metrics, Qt::ElideLeft, room() / 2);
+    column(metrics.horizontalAdvance(shown), Qt::RightEdge).text(shown, tone, font);
 }
 
 void Strip::icon(const QString& name, Tone tone, Qt::Edge edge) {
@@ -55,12 +78,18 @@ void Strip::badge(const QString& text, Tone tone, Qt::Edge edge) {
     const int height = QFontMetrics(font).height() + 2;
     const QRect place = take(width, edge);
     const QRect box(place.left(), place.top() + (place.height() - height) / 2, width, height);
+    // Its own ground keeps the word's contrast on any row.
+    const Tone fill = tone == Tone::Accent    ? Tone::Selection
+                      : tone == Tone::Ok      ? Tone::AddedLine
+                      : tone == Tone::Warning ? Tone::WarningFill
+                      : tone == Tone::Danger  ? Tone::RemovedLine
+                                              : Tone::Panel;
     QColor outline = theme::color(tone);
-    outline.setAlphaF(0.45F);
+    outline.setAlphaF(0.22F);
     m_painter.save();
     m_painter.setRenderHint(QPainter::Antialiasing);
     m_painter.setPen(outline);
-    m_painter.setBrush(Qt::NoBrush);
+    m_painter.setBrush(theme::color(fill));
     m_painter.drawRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4);
     m_painter.setPen(theme::color(tone));
     m_painter.setFont(font);
@@ -73,7 +102,10 @@ Strip Strip::column(int width, Qt::Edge edge) {
 }
 
 void paintRowBackground(QPainter& painter, const QStyleOptionViewItem& option, Tone plain) {
-    painter.fillRect(option.rect, theme::color(option.state & QStyle::State_Selected ? Tone::Selection : plain));
+    const bool hovered = option.state & QStyle::State_MouseOver && plain == Tone::Surface;
+    painter.fillRect(option.rect, theme::color(option.state & QStyle::State_Selected ? Tone::Selection
+                                               : hovered                             ? Tone::Panel
+                                                                                     : plain));
     if (option.state & QStyle::State_HasFocus) {
         painter.setPen(theme::color(Tone::Accent));
         painter.setBrush(Qt::NoBrush);

@@ -12,9 +12,11 @@ class Strip {
 public:
     Strip(QPainter& painter, const QRect& rect, int margin = 8);
 
-    /// Shortens the text to the room, or to `most` pixels.
+    /// Shortens the text to the room, or to `most` pixels. A path loses whole folders from the left.
     void text(const QString& text, Tone tone, const QFont& font, Qt::TextElideMode elide = Qt::ElideRight,
               int most = INT_MAX);
+    /// The first of the spellings that fits whole, or nothing: a remark is of no use once it is cut.
+    void remark(const QStringList& spellings);
     /// Takes no more than half of the room.
     void textRight(const QString& text, Tone tone, const QFont& font);
     void icon(const QString& name, Tone tone, Qt::Edge edge = Qt::LeftEdge);

@@ -23,9 +23,9 @@ void TagDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, c
                                             : Tone::Muted,
               font, Qt::ElideMiddle);
     // Short tags line their remarks up.
-    constexpr int column = 9;
+    constexpr int column = 10;
     const int padding = std::max<int>(0, column - row.text.size()) * QFontMetrics(font).horizontalAdvance('0');
-    strip.skip(strip.room() > 3 * padding ? padding : 0);
+    strip.skip(strip.room() > 2 * padding ? padding : 0);
     strip.badge(badge, row.staged ? Tone::Accent : row.current ? Tone::Text : Tone::Ok);
     strip.text(row.runsIn, Tone::Text, theme::smallFont());
     if (row.runsIn.isEmpty() || !row.eligible)

@@ -16,8 +16,9 @@ struct ListRow {
     Tone tone = Tone::Muted; ///< Of the icon and the badge.
     QString title;
     QString badge;
-    QString aside;  ///< At the right end.
-    QString detail; ///< On a second line where the row has room, else after the title.
+    QString aside;             ///< At the right end.
+    QString detail;            ///< On a second line where the row has room, else after the title.
+    bool detailIsPath = false; ///< So that its end matters most.
     bool dimmed = false;
     std::optional<Qt::CheckState> tick;
 

@@ -15,10 +15,13 @@ QString ReviewText::ofMove(const std::string& policy, const std::string& from, c
     const ImageRef after = ImageRef::split(to);
     const bool sameRepository = policy.empty() && (from.empty() || to.empty() || before.name == after.name);
     const auto shown = [&](const std::string& text, const ImageRef& image) {
-        return text.empty() ? tr("none") : sameRepository ? Wording::version(image) : Wording::line(text);
+        return sameRepository ? Wording::version(image) : Wording::line(text);
     };
-    const QString move = from == to ? shown(to, after) : shown(from, before) + " → " + shown(to, after);
-    return policy.empty() ? move : Wording::line(policy) + ": " + move;
+    if (to.empty())
+        return policy.empty() ? tr("removed, was %1").arg(shown(from, before))
+                              : tr("%1 removed").arg(Wording::line(policy));
+    const QString move = from == to || from.empty() ? shown(to, after) : shown(from, before) + " → " + shown(to, after);
+    return !policy.empty() ? Wording::line(policy) + ": " + move : from.empty() ? tr("added at %1").arg(move) : move;
 }
 
 ListRow ReviewText::ofChange(const ChangeRow& change) {
@@ -47,8 +50,12 @@ ListRow ReviewText::ofChange(const ChangeRow& change) {
         mark("minus", Tone::Muted, tr("skipped"));
     else if (change.kind == Kind::AlreadyThere)
         mark("check", Tone::Muted, tr("already there"));
+    else if (contains(change.note, "downgrade:"))
+        mark("warning", Tone::Warning, tr("downgrade"));
+    else if (contains(change.note, "major version jump:"))
+        mark("warning", Tone::Warning, tr("major"));
     else if (!change.note.empty())
-        mark("warning", Tone::Warning, tr("look twice"));
+        mark("warning", Tone::Warning, change.note.starts_with("offline:") ? tr("unchecked") : tr("warning"));
     return row;
 }
 
@@ -77,11 +84,10 @@ QString ReviewText::ofCounts(const ReviewContent& content) {
 QString ReviewText::ofButton(const ReviewContent& content, Destination destination) {
     if (content.environments.empty())
         return tr("Release");
-    constexpr std::size_t longestName = 24;
+
     const std::string& name = content.environments.front();
     const QString where = content.environments.size() > 1 ? Wording::environments(content.environments.size())
-                          : name.size() > longestName     ? "…" + Wording::line(name).right(longestName)
-                                                          : Wording::line(name);
+                                                          : Wording::environment(name);
     const QString what = Wording::containers(content.containers);
     const auto action = content.plan->request.action;
     if (content.containers == 0)
@@ -112,13 +118,16 @@ QString ReviewText::ofCautions(const ReviewContent& content) {
     return lines.join('\n');
 }
 
-QString ReviewText::ofChecks(const std::vector<ProofCheck>& checks, bool withDetails) {
+QString ReviewText::ofChecks(const std::vector<ProofCheck>& checks, bool ran, bool withDetails) {
     QStringList parts;
     for (const auto& check : checks) {
-        parts << (check.ran ? "✓ " + toQt(check.claim) : tr("– not checked: %1").arg(toQt(check.claim)));
+        if (check.ran != ran)
+            continue;
+        parts << (ran ? "✓ " + toQt(check.claim) : tr("– %1 did not run").arg(toQt(check.claim).remove(" agrees")));
         if (withDetails && !check.detail.empty())
             parts.last() += ": " + Wording::line(check.detail);
     }
+    parts.removeDuplicates();
     return parts.join(withDetails ? "\n" : "   ");
 }
 

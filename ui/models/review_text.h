@@ -14,7 +14,7 @@ public:
     static ListRow ofFile(const FileDiff& file);
     /// `web › migrate`, or `web` for a policy.
     static QString ofTarget(const ContainerKey& key);
-    /// `1.0.0 → 1.0.1`, or `locked: none → true`.
+    /// `1.0.0 → 1.0.1`, `added at 1.0.0` or `locked: true`.
     static QString ofMove(const std::string& policy, const std::string& from, const std::string& to);
     /// How many containers and files change, and what stays as it is.
     static QString ofCounts(const ReviewContent& content);
@@ -22,7 +22,8 @@ public:
     static QString ofButton(const ReviewContent& content, Destination destination);
     /// Side effects and warnings.
     static QString ofCautions(const ReviewContent& content);
-    static QString ofChecks(const std::vector<ProofCheck>& checks, bool withDetails);
+    /// The checks that ran, or those that did not.
+    static QString ofChecks(const std::vector<ProofCheck>& checks, bool ran, bool withDetails);
 };
 
 } // namespace slipway::ui

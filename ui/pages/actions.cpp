@@ -63,7 +63,7 @@ void Actions::addViewMenu(QMenu* menu) {
     add(menu, Act::History, tr("&History"), {Qt::CTRL | Qt::Key_2});
     add(menu, Act::Problems, tr("&Problems"), {Qt::CTRL | Qt::Key_3});
     menu->addSeparator();
-    add(menu, Act::GroupByImage, tr("Group by &Image"), {Qt::CTRL | Qt::Key_G})->setCheckable(true);
+    add(menu, Act::GroupByImage, tr("Group by &Image"), {Qt::CTRL | Qt::Key_G}, "layers")->setCheckable(true);
     add(menu, Act::FoldAll, tr("&Fold All"), {Qt::CTRL | Qt::Key_BracketLeft});
     add(menu, Act::UnfoldAll, tr("&Unfold All"), {Qt::CTRL | Qt::Key_BracketRight});
     menu->addSeparator();
@@ -97,7 +97,7 @@ void Actions::addReleaseMenu(QMenu* menu) {
     add(menu, Act::Promote, tr("&Promote…"), {Qt::CTRL | Qt::Key_P}, "promote");
     add(menu, Act::RollBack, tr("Roll &Back the Latest Release"));
     menu->addSeparator();
-    add(menu, Act::Review, tr("Re&view in Full"), {Qt::CTRL | Qt::Key_Return, Qt::CTRL | Qt::Key_Enter}, "unfold")
+    add(menu, Act::Review, tr("Re&view in Full"), {Qt::CTRL | Qt::Key_Return, Qt::CTRL | Qt::Key_Enter}, "expand")
         ->setCheckable(true);
     add(menu, Act::Release, tr("&Commit the Release"),
         {Qt::CTRL | Qt::SHIFT | Qt::Key_Return, Qt::CTRL | Qt::SHIFT | Qt::Key_Enter});

@@ -8,8 +8,8 @@
 namespace slipway::ui {
 
 ActivityBar::ActivityBar(Session& session)
-    : m_session(session), m_progress(new QProgressBar), m_activity(new ElidedLabel(Tone::Muted)),
-      m_cancel(new QToolButton), m_registries(new ElidedLabel(Tone::Muted)) {
+    : m_session(session), m_progress(new QProgressBar), m_hints(new ElidedLabel(Tone::Muted)),
+      m_activity(new ElidedLabel(Tone::Muted)), m_cancel(new QToolButton), m_registries(new ElidedLabel(Tone::Muted)) {
     setProperty("look", "footer");
     setFixedHeight(theme::rowHeight());
     m_progress->setAccessibleName(tr("Work in progress"));
@@ -24,11 +24,13 @@ ActivityBar::ActivityBar(Session& session)
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(12, 0, 12, 0);
     layout->setSpacing(8);
-    for (QWidget* widget : std::initializer_list<QWidget*>{m_progress, m_activity, m_cancel, m_registries}) {
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_hints, m_progress, m_activity, m_cancel, m_registries}) {
         widget->setFont(theme::smallFont());
         layout->addWidget(widget);
     }
-    layout->insertStretch(3, 1);
+    layout->insertStretch(4, 1);
+    m_hints->setText(tr("Press / to filter, %1 for commands, ? for keys")
+                         .arg(QKeySequence(Qt::CTRL | Qt::Key_K).toString(QKeySequence::NativeText)));
 
     // Work that ends sooner than this would only flicker.
     m_delay.setSingleShot(true);
@@ -53,6 +55,7 @@ void ActivityBar::showActivity() {
     m_delay.stop();
     const QString activity = m_session.activity();
     m_activity->setText(activity);
+    m_hints->setVisible(activity.isEmpty());
     m_progress->setVisible(!activity.isEmpty());
     m_cancel->setVisible(!activity.isEmpty());
 }
@@ -67,7 +70,7 @@ void ActivityBar::showRegistries() {
         details << Wording::problem(cause);
     }
     if (m_session.isDemo())
-        parts << tr("The demo is a scratch copy, and goes when you close it");
+        parts << tr("Demo: a scratch copy that is deleted when you close it");
     if (m_session.registry()->offline())
         parts << tr("Offline");
     if (!hosts.empty())

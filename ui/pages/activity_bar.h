@@ -21,6 +21,7 @@ private:
 
     Session& m_session;
     QProgressBar* m_progress;
+    ElidedLabel* m_hints;
     ElidedLabel* m_activity;
     QToolButton* m_cancel;
     ElidedLabel* m_registries;

@@ -84,6 +84,7 @@ BoardView::BoardView(BoardModel& model)
     m_corner->installEventFilter(this);
     setCornerButtonEnabled(false);
     setShowGrid(false);
+    viewport()->setAttribute(Qt::WA_Hover);
     setTabKeyNavigation(false);
     setEditTriggers(NoEditTriggers);
     setHorizontalScrollMode(ScrollPerPixel);
@@ -98,6 +99,7 @@ BoardView::BoardView(BoardModel& model)
     });
     connect(&model, &BoardModel::modelAboutToBeReset, this, &BoardView::remember);
     connect(&model, &BoardModel::modelReset, this, &BoardView::restore);
+    connect(&model.session().review(), &Review::changed, viewport(), qOverload<>(&QWidget::update));
     // A click changes the selection and the current cell one after the other. Listeners hear of both at once.
     m_chosen.setSingleShot(true);
     connect(&m_chosen, &QTimer::timeout, this, &BoardView::chosenChanged);
@@ -214,7 +216,8 @@ void BoardView::fitColumns() {
     int natural = 0;
     for (int section = 0; section < count; ++section)
         natural += m_delegate->naturalWidth(section);
-    const int room = width() - verticalHeader()->width() - verticalScrollBar()->sizeHint().width();
+    const bool scrolls = m_model.rowCount() * theme::rowHeight() > height() - horizontalHeader()->sizeHint().height();
+    const int room = width() - verticalHeader()->width() - (scrolls ? verticalScrollBar()->sizeHint().width() : 0);
     // Columns give up a little width before the board has to scroll sideways.
     const bool fits = room * 5 >= natural * 4;
     for (int section = 0; section < count; ++section) {

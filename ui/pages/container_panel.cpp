@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "models/board_text.h"
+#include "models/review_text.h"
 
 #include <QMenu>
 #include <QStackedWidget>
@@ -9,16 +10,18 @@
 
 namespace slipway::ui {
 
-ContainerPanel::ContainerPanel(Session& session, const Actions& actions)
+ContainerPanel::ContainerPanel(Session& session, const Actions& actions, QWidget* otherwise)
     : m_session(session), m_actions(actions), m_stack(new QStackedWidget),
       m_title(new ElidedLabel(Tone::Text, Qt::ElideMiddle)), m_image(new ElidedLabel(Tone::Muted, Qt::ElideMiddle)),
-      m_policy(new ElidedLabel(Tone::Muted)), m_tabs(new QTabWidget), m_tags(new TagPanel(session)),
+      m_policy(new ElidedLabel(Tone::Muted)), m_source(new ElidedLabel(Tone::Muted, Qt::ElideMiddle)),
+      m_tabs(new QTabWidget), m_tags(new TagPanel(session)),
       m_origin(new ListView("origin", tr("Places that decide the image"), ListView::Lines::Two, Qt::ElideLeft)),
       m_clusterStack(new QStackedWidget), m_noCluster(new EmptyState("noCluster")),
       m_cluster(new ListView("clusterState", tr("State in the cluster"), ListView::Lines::Two)) {
     setProperty("look", "surface");
     m_title->setObjectName("chosenTitle");
-    m_title->setFont(theme::strongFont());
+    m_title->setFont(theme::titleFont());
+    m_source->setFont(theme::smallFont());
     m_image->setFont(theme::smallFont());
     m_policy->setFont(theme::smallFont());
     m_clusterStack->addWidget(m_noCluster);
@@ -31,15 +34,13 @@ ContainerPanel::ContainerPanel(Session& session, const Actions& actions)
 
     auto* lines = new QWidget;
     lines->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-    stackInto(lines, {m_title, m_image, m_policy})->setSpacing(2);
+    stackInto(lines, {m_title, m_image, m_policy, m_source})->setSpacing(2);
     auto* heading = makeBar("surface", {lines, makeMenuButton(tr("Actions for the selection"), theme::icon("more"),
                                                               actions.containerMenu(this))});
     heading->layout()->setContentsMargins(12, 8, 8, 0);
     auto* body = new QWidget;
     stackInto(body, {heading, m_tabs}, m_tabs);
-    auto* nothing = new EmptyState("nothingChosen");
-    nothing->tell(tr("Choose a container"), tr("Its tags appear here. Pick one, review the diff, and release."));
-    m_stack->addWidget(nothing);
+    m_stack->addWidget(otherwise);
     m_stack->addWidget(body);
     stackInto(this, {m_stack});
 
@@ -93,7 +94,9 @@ void ContainerPanel::showHeading() {
     m_title->setText(tr("%1 in %2")
                          .arg(workloads.size() > environments.size() ? Wording::workloads(workloads.size()) : name,
                               environments.size() > 1 ? Wording::environments(environments.size())
-                                                      : Wording::line(environment->name)));
+                                                      : Wording::environment(environment->name)));
+    m_title->setAccessibleDescription(environments.size() > 1 ? QString()
+                                                              : Wording::line(m_chosen.current.key().text()));
     m_image->setText(Wording::line(container->image.text()));
     QStringList notes;
     if (!environment->frozen.empty())
@@ -105,8 +108,11 @@ void ContainerPanel::showHeading() {
         notes << tr("Automated");
     if (container->policy.isStated())
         notes << tr("Policy %1").arg(Wording::line(container->policy.text()));
-    notes << tr("Set in %1").arg(Wording::line(container->source.text()));
+    // One line serves both, so that the tags stay where they are from one container to the next.
     m_policy->setText(notes.join(" · "));
+    m_policy->setVisible(!notes.isEmpty());
+    m_source->setText(tr("Set in %1").arg(Wording::line(container->source.text())));
+    m_source->setVisible(notes.isEmpty());
 }
 
 void ContainerPanel::explainChosen() {
@@ -123,9 +129,11 @@ void ContainerPanel::showExplanation(const Explanation& explanation) {
     m_origin->rows().setRows(explanation.chain.size() + explanation.dependents.size(), [this](int row) -> ListRow {
         if (const auto steps = std::ssize(m_explanation.chain); row >= steps) {
             const ContainerKey& key = m_explanation.dependents[row - steps];
-            return {.icon = "branch",
-                    .title = Wording::workloadName(key.workload) + " › " + Wording::line(key.container),
-                    .detail = tr("in %1, takes its tag from the same place").arg(Wording::line(key.environment))};
+            return {.icon = "link",
+                    .title = ReviewText::ofTarget(key),
+                    .badge = tr("same source"),
+                    .detail = Wording::line(key.environment),
+                    .detailIsPath = true};
         }
         const OriginStep& step = m_explanation.chain[row];
         const bool wins = !step.decides.empty();

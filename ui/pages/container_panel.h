@@ -14,7 +14,8 @@ class ContainerPanel : public QFrame {
     Q_OBJECT
 
 public:
-    ContainerPanel(Session& session, const Actions& actions);
+    /// `otherwise` is shown while no container is chosen.
+    ContainerPanel(Session& session, const Actions& actions, QWidget* otherwise);
 
     void setChosen(Chosen chosen);
     TagPanel& tags() const { return *m_tags; }
@@ -39,6 +40,7 @@ private:
     ElidedLabel* m_title;
     ElidedLabel* m_image;
     ElidedLabel* m_policy;
+    ElidedLabel* m_source;
     QTabWidget* m_tabs;
     TagPanel* m_tags;
     ListView* m_origin;

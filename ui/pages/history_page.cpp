@@ -11,9 +11,17 @@ namespace {
 
 ListRow historyRow(const HistoryEntry& entry) {
     const HistoryChange& first = entry.changes.front();
-    QString what = ReviewText::ofTarget(first.key) + ' ' + ReviewText::ofMove(first.policy, first.from, first.to);
-    if (entry.changes.size() > 1)
-        what = HistoryPage::tr("%1 and %2 more").arg(what, QString::number(entry.changes.size() - 1));
+    const auto all = [&](const auto& same) { return std::all_of(entry.changes.begin(), entry.changes.end(), same); };
+    const bool oneMove = all([&](const HistoryChange& each) { return each.from == first.from && each.to == first.to; });
+    const bool oneWorkload = all([&](const HistoryChange& each) {
+        return each.key.workload.ends_with(first.key.workload.substr(first.key.workload.find(':') + 1));
+    });
+    const QString name = Wording::workloadName(first.key.workload);
+    QString what = oneMove && oneWorkload ? name + ' ' + ReviewText::ofMove(first.policy, first.from, first.to)
+                   : oneWorkload ? HistoryPage::tr("%1 changes to %2").arg(QString::number(entry.changes.size()), name)
+                                 : HistoryPage::tr("%1 changes").arg(entry.changes.size());
+    if (all([&](const HistoryChange& each) { return each.key.environment == first.key.environment; }))
+        what = HistoryPage::tr("%1 in %2").arg(what, Wording::environment(first.key.environment));
     return {.tone = entry.trailers.action == Request::Action::Rollback ? Tone::Warning : Tone::Muted,
             .title = Wording::line(entry.commit.subject),
             .badge = entry.trailers.action ? toQt(actionName(*entry.trailers.action)) : QString(),
@@ -51,19 +59,19 @@ QWidget* HistoryPage::makeFilterBar() {
     connect(m_scope, &QPushButton::clicked, this, [this] { showWorkloads({}); });
     connect(m_stop, &QPushButton::clicked, &m_feed, &HistoryFeed::cancel);
     QFrame* bar = makeBar("header", {m_environment, m_scope, m_progress, m_stop, nullptr});
-    bar->setMinimumHeight(theme::rowHeight() + 14);
+    bar->setMinimumHeight(theme::rowHeight() + 15);
     return bar;
 }
 
 QWidget* HistoryPage::makeDetails() {
     m_subject->setObjectName("commitSubject");
-    m_subject->setFont(theme::strongFont());
+    m_subject->setFont(theme::titleFont());
     m_rollBack->setToolTip(tr("Stages the images that ran before this commit, for review"));
     auto* lines = new QWidget;
     lines->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     stackInto(lines, {m_subject, m_byline})->setSpacing(2);
     QFrame* heading = makeBar("surface", {lines, m_rollBackOne, m_rollBack});
-    heading->layout()->setContentsMargins(8, 8, 8, 8);
+    heading->layout()->setContentsMargins(12, 8, 8, 8);
     connect(m_rollBack, &QPushButton::clicked, this, [this] { rollBack(false); });
     connect(m_rollBackOne, &QPushButton::clicked, this, [this] { rollBack(true); });
     connect(m_changes, &ListView::currentRowChanged, this, [this](int row) {
@@ -74,7 +82,7 @@ QWidget* HistoryPage::makeDetails() {
         };
         m_rollBackOne->setText(Wording::label(tr("Roll Back Only %1 in %2")
                                                   .arg(Wording::workloadName(change.key.workload).left(24),
-                                                       Wording::line(change.key.environment).right(24))));
+                                                       Wording::environment(change.key.environment))));
         m_rollBackOne->setVisible(change.movesImage() &&
                                   std::any_of(m_entry->changes.begin(), m_entry->changes.end(), isOther));
     });

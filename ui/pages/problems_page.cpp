@@ -19,7 +19,7 @@ Tone toneOf(Severity severity) {
 
 ProblemsPage::ProblemsPage(Session& session)
     : m_session(session), m_stack(new QStackedWidget), m_empty(new EmptyState("noProblems")),
-      m_list(new ListView("problems", tr("Problems"), ListView::Lines::Two, Qt::ElideLeft)),
+      m_list(new ListView("problems", tr("Problems"), ListView::Lines::Two)),
       m_banner(new Banner("problem", Banner::Kind::Lasting)), m_source(new DiffView("problemSource")) {
     m_source->setSideBySide(false);
     auto* details = new QWidget;
@@ -44,9 +44,10 @@ void ProblemsPage::showProblems() {
                         : problem.severity == Severity::Warning ? "warning"
                                                                 : "info",
                 .tone = toneOf(problem.severity),
-                .title = problem.location.file.empty() ? tr("The repository") : Wording::line(problem.location.text()),
+                .title = Wording::sentence(problem.message).simplified(),
                 .aside = toQt(severityName(problem.severity)),
-                .detail = Wording::sentence(problem.message)};
+                .detail = problem.location.file.empty() ? tr("The repository") : Wording::line(problem.location.text()),
+                .detailIsPath = true};
     });
     m_empty->tell(tr("No problems"), tr("Every manifest reads well, and nothing looks like a mistake."));
     m_stack->setCurrentIndex(problems.empty() ? 0 : 1);

@@ -32,7 +32,10 @@ RepositoryBar::RepositoryBar(Session& session, const Actions& actions, QWidget* 
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(6, 0, 8, 0);
     layout->setSpacing(8);
-    for (QWidget* widget : std::initializer_list<QWidget*>{name, m_branch, m_fetch, m_pull, m_push})
+    QFrame* branch = makeBar("", {new IconLabel("branch"), m_branch});
+    branch->layout()->setContentsMargins(0, 0, 8, 0);
+    branch->layout()->setSpacing(4);
+    for (QWidget* widget : std::initializer_list<QWidget*>{name, branch, m_fetch, m_pull, m_push})
         layout->addWidget(widget);
     layout->addStretch(1);
     layout->addWidget(pages);

@@ -11,16 +11,19 @@
 #include <QComboBox>
 #include <QGuiApplication>
 #include <QStandardItemModel>
+#include <QStyledItemDelegate>
 #include <QTabWidget>
 
 namespace slipway::ui {
 
 ReviewPanel::ReviewPanel(Session& session, const Actions& actions)
     : m_session(session), m_actions(actions), m_title(new ElidedLabel), m_counts(new ElidedLabel(Tone::Muted)),
-      m_checks(new ElidedLabel), m_banner(new Banner("reviewNotice", Banner::Kind::Lasting)), m_lists(new QTabWidget),
+      m_checks(new ElidedLabel), m_missedChecks(new ElidedLabel(Tone::Muted)),
+      m_banner(new Banner("reviewNotice", Banner::Kind::Lasting)), m_lists(new QTabWidget),
       m_changes(new ListView("changes", tr("Changes"), ListView::Lines::Two, Qt::ElideMiddle)),
       m_files(new ListView("files", tr("Files"), ListView::Lines::One, Qt::ElideLeft)),
-      m_diff(new DiffView("reviewDiff")), m_message(makeField("message", tr("Commit message"))),
+      m_diff(new DiffView("reviewDiff")), m_noDiff(new EmptyState("noDiff")),
+      m_message(makeField("message", tr("Commit message"))),
       m_branch(makeField("branch", tr("Name of the new branch"))), m_destination(new QComboBox),
       m_release(makeButton("release", tr("Release"))) {
     setObjectName("review");
@@ -41,7 +44,7 @@ ReviewPanel::ReviewPanel(Session& session, const Actions& actions)
 
 QWidget* ReviewPanel::makeHeader() {
     m_title->setObjectName("reviewTitle");
-    m_title->setFont(theme::strongFont());
+    m_title->setFont(theme::titleFont());
     m_counts->setObjectName("reviewCounts");
     QList<QWidget*> widgets{m_title, m_counts, nullptr};
     for (const Act act : {Act::Undo, Act::Redo, Act::PreviousChange, Act::NextChange, Act::SideBySide, Act::Review})
@@ -62,12 +65,18 @@ QWidget* ReviewPanel::makeBody() {
     connect(m_changes, &ListView::currentRowChanged, this,
             [this](int row) { m_diff->showPlace(m_content->rows[row].place); });
     connect(m_files, &ListView::currentRowChanged, m_diff, &DiffView::showFile);
-    return makeSplitter(m_session.preferences(), "review", Qt::Horizontal, m_lists, m_diff, 27);
+    auto* right = new QWidget;
+    stackInto(right, {m_diff, m_noDiff});
+    return makeSplitter(m_session.preferences(), "review", Qt::Horizontal, m_lists, right, 24);
 }
 
 QWidget* ReviewPanel::makeFooter() {
     m_checks->setObjectName("checks");
-    m_checks->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_missedChecks->setObjectName("missedChecks");
+    QFrame* verdicts = makeBar("", {m_checks, m_missedChecks, nullptr});
+    verdicts->layout()->setContentsMargins({});
+    verdicts->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_destination->setItemDelegate(new QStyledItemDelegate(m_destination));
     m_destination->setObjectName("destination");
     m_destination->setAccessibleName(tr("Where the commit goes"));
     m_destination->addItems({tr("Commit"), tr("Commit and push"), tr("New branch"), tr("Pull request")});
@@ -82,10 +91,10 @@ QWidget* ReviewPanel::makeFooter() {
             [this](const QString& text) { m_session.review().setMessage(text.trimmed().toStdString()); });
     connect(m_branch, &QLineEdit::textChanged, this,
             [this](const QString& text) { m_session.review().setBranch(text.trimmed().toStdString()); });
-    QFrame* footer = makeBar("footer", {m_checks, m_message, m_branch, m_destination, discard, m_release});
+    QFrame* footer = makeBar("footer", {verdicts, m_message, m_branch, m_destination, discard, m_release});
     auto* layout = static_cast<QHBoxLayout*>(footer->layout());
     layout->setContentsMargins(12, 6, 8, 6);
-    layout->setStretchFactor(m_checks, 5);
+    layout->setStretchFactor(verdicts, 5);
     layout->setStretchFactor(m_message, 2);
     layout->setStretchFactor(m_branch, 2);
     return footer;
@@ -100,6 +109,10 @@ void ReviewPanel::showReview() {
         retire(std::exchange(m_content, m_session.review().content()));
         showContent();
     }
+    const bool hasDiff = m_content && !m_content->diff->files.empty();
+    m_diff->setVisible(hasDiff);
+    m_noDiff->setVisible(!hasDiff);
+    m_noDiff->tell({}, m_session.review().phase() == Review::Phase::Stopped ? tr("No file would change.") : QString());
     m_banner->tell(notice());
     showFooter();
 }
@@ -119,7 +132,7 @@ void ReviewPanel::showContent() {
     m_files->rows().setRows(content ? content->diff->files.size() : 0,
                             [this](int row) { return ReviewText::ofFile(m_content->diff->files[row]); });
     m_diff->setDocument(content ? content->diff : nullptr);
-    m_title->setText(content && !content->summary.empty() ? Wording::line(content->summary) : tr("Staged"));
+    m_title->setText(content && !content->summary.empty() ? Wording::line(content->summary) : tr("Staged changes"));
     m_message->setPlaceholderText(tr("Message (optional)"));
     m_branch->setPlaceholderText(content ? toQt(content->suggestedBranch) : QString());
     if (!content) {
@@ -136,11 +149,13 @@ void ReviewPanel::showFooter() {
     m_counts->setText(m_content && !(checking && !m_content->refusals.empty()) ? ReviewText::ofCounts(*m_content)
                                                                                : QString());
     m_checks->setText(!whyNot.isEmpty() ? whyNot
-                      : review.proof()  ? ReviewText::ofChecks(review.proof()->checks(), false)
+                      : review.proof()  ? ReviewText::ofChecks(review.proof()->checks(), true, false)
                                         : tr("Proving…"));
-    m_checks->setAccessibleDescription(
-        whyNot.isEmpty() && review.proof() ? ReviewText::ofChecks(review.proof()->checks(), true) : QString());
-    setTone(m_checks, whyNot.isEmpty() && review.proof() ? Tone::Ok : Tone::Muted);
+    const auto checks = whyNot.isEmpty() && review.proof() ? review.proof()->checks() : std::vector<ProofCheck>();
+    m_checks->setAccessibleDescription(ReviewText::ofChecks(checks, true, true));
+    m_missedChecks->setText(ReviewText::ofChecks(checks, false, false));
+    m_missedChecks->setAccessibleDescription(ReviewText::ofChecks(checks, false, true));
+    setTone(m_checks, checks.empty() ? Tone::Muted : Tone::Ok);
 
     const auto* choices = static_cast<QStandardItemModel*>(m_destination->model());
     const bool hasRemote = m_session.clone().status().hasRemote;
@@ -197,8 +212,8 @@ Notice ReviewPanel::refusalNotice() {
         refused.push_back(row.key);
         if (row.isWish && isOneOf(row.code, {"locked", "filtered"}))
             forcible.push_back(row.key);
-        if (isOneOf(row.code,
-                    {"unreachable", "rate-limited", "registry-error", "not-signed-in", "untrusted-certificate"}))
+        if (isOneOf(row.code, {"unreachable", "timed-out", "interrupted", "rate-limited", "registry-error",
+                               "not-signed-in", "untrusted-certificate"}))
             unanswered = &row;
     }
     if (!forcible.empty())

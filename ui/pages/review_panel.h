@@ -43,11 +43,13 @@ private:
     ElidedLabel* m_title;
     ElidedLabel* m_counts;
     ElidedLabel* m_checks;
+    ElidedLabel* m_missedChecks;
     Banner* m_banner;
     QTabWidget* m_lists;
     ListView* m_changes;
     ListView* m_files;
     DiffView* m_diff;
+    EmptyState* m_noDiff;
     QLineEdit* m_message;
     QLineEdit* m_branch;
     QComboBox* m_destination;

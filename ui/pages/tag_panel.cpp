@@ -27,7 +27,10 @@ TagPanel::TagPanel(Session& session)
     stackInto(lines, {m_facts, m_identity});
     lines->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     m_footer = makeBar("footer", {lines, m_changes});
-    stackInto(this, {makeBar("surface", {m_search}), m_banner, m_stack, m_footer}, m_stack);
+    m_footer->layout()->setContentsMargins(12, 4, 8, 4);
+    QFrame* searchBar = makeBar("surface", {m_search});
+    searchBar->layout()->setContentsMargins(8, 6, 8, 6);
+    stackInto(this, {searchBar, m_banner, m_stack, m_footer}, m_stack);
     steerListFrom(m_search, m_list);
 
     // Requests are rationed, so none is spent on rows that only fly past.
@@ -133,6 +136,8 @@ Notice TagPanel::stateNotice() {
         if (isOneOf(problem->code, {"not-signed-in", "no-such-repository", "rate-limited"}))
             notice.offers.append(
                 {tr("Sign In…"), [this, image = current.container->image] { emit signInRequested(image); }});
+        else
+            notice.offers.append({tr("Work Offline"), [this] { m_session.setOffline(true); }});
         return notice;
     }
     if (!survey)

@@ -9,8 +9,7 @@ WelcomePage::WelcomePage(const Preferences& preferences, const Actions& actions)
       m_recentTitle(makeLabel(tr("Recent"), Tone::Muted)),
       m_recent(new ListView("recent", tr("Recent repositories"), ListView::Lines::Two)) {
     setProperty("look", "surface");
-    auto* logo = new QLabel;
-    logo->setPixmap(theme::icon("slipway").pixmap(QSize(72, 72), devicePixelRatioF()));
+
     QLabel* name = makeLabel("Slipway");
     QFont large = theme::strongFont();
     large.setPointSizeF(large.pointSizeF() * 2.2);
@@ -26,12 +25,13 @@ WelcomePage::WelcomePage(const Preferences& preferences, const Actions& actions)
     }
 
     auto* middle = new QWidget;
-    middle->setFixedWidth(76 * fontMetrics().averageCharWidth());
+    middle->setFixedWidth(88 * fontMetrics().averageCharWidth());
     auto* column = new QVBoxLayout(middle);
     column->setSpacing(8);
     column->addStretch(2);
+    column->addWidget(new IconLabel("slipway", 72), 0, Qt::AlignHCenter);
     for (QLabel* label :
-         {logo, name,
+         {name,
           makeLabel(tr("Release container images from the git repository that runs your clusters."), Tone::Muted)})
         column->addWidget(label, 0, Qt::AlignHCenter);
     column->addSpacing(16);
@@ -42,7 +42,7 @@ WelcomePage::WelcomePage(const Preferences& preferences, const Actions& actions)
     column->addWidget(m_recentTitle);
     column->addWidget(m_recent);
     column->addStretch(3);
-    m_recentTitle->setIndent(8);
+    m_recentTitle->setIndent(12);
     (new QHBoxLayout(this))->addWidget(middle);
 
     const auto choose = [this](const QModelIndex& index) {
@@ -60,7 +60,8 @@ void WelcomePage::showRecent() {
         rows.push_back({.icon = "folder",
                         .title = QDir(entry.directory).dirName(),
                         .badge = entry.path,
-                        .detail = QDir::toNativeSeparators(entry.directory)});
+                        .detail = QDir::toNativeSeparators(entry.directory),
+                        .detailIsPath = true});
     constexpr std::size_t mostRowsShown = 5;
     m_recent->setFixedHeight(static_cast<int>(std::min(rows.size(), mostRowsShown)) * ListDelegate::twoLineHeight());
     m_recent->setVisible(!rows.empty());

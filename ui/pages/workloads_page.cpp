@@ -1,5 +1,6 @@
 #include "pages/workloads_page.h"
 
+#include "pages/overview.h"
 #include "widgets/splitter.h"
 
 #include <QComboBox>
@@ -16,12 +17,13 @@ WorkloadsPage::WorkloadsPage(Session& session, const Actions& actions)
       m_state(makeChoice("stateFilter", tr("State"))), m_nameSpace(makeChoice("namespaceFilter", tr("Namespace"))),
       m_environment(makeChoice("environmentFilter", tr("Environment"))), m_count(new ElidedLabel(Tone::Muted)),
       m_board(new BoardView(m_model)), m_empty(new EmptyState("emptyBoard")), m_stack(new QStackedWidget),
-      m_container(new ContainerPanel(session, actions)), m_review(new ReviewPanel(session, actions)),
-      m_upper(new QWidget) {
+      m_overview(new Overview(m_model)), m_container(new ContainerPanel(session, actions, m_overview)),
+      m_review(new ReviewPanel(session, actions)), m_upper(new QWidget) {
     m_stack->addWidget(m_empty);
     m_stack->addWidget(m_board);
     QSplitter* sides = makeSplitter(session.preferences(), "board", Qt::Horizontal, m_stack, m_container, 70);
-    stackInto(m_upper, {makeFilterBar(), sides}, sides);
+    m_filterBar = makeFilterBar();
+    stackInto(m_upper, {m_filterBar, sides}, sides);
     stackInto(this, {makeSplitter(session.preferences(), "workloads", Qt::Vertical, m_upper, m_review, 54)});
     connectActions();
 
@@ -39,6 +41,9 @@ WorkloadsPage::WorkloadsPage(Session& session, const Actions& actions)
     connect(m_board, &BoardView::tagsRequested, m_container, &ContainerPanel::showTags);
     connect(&m_container->tags(), &TagPanel::finished, this, &WorkloadsPage::focusBoard);
     connect(m_container, &ContainerPanel::containerRequested, this, &WorkloadsPage::reveal);
+    connect(m_overview, &Overview::stateChosen, this, [this](BoardFilter::State state) {
+        m_state->setCurrentIndex(state == m_model.filter().state ? 0 : static_cast<int>(state));
+    });
     connect(&m_model, &BoardModel::modelReset, this, &WorkloadsPage::showState);
     connect(&session.clone(), &Clone::boardChanged, this, &WorkloadsPage::showChoices);
     connect(&session.review(), &Review::changed, this, &WorkloadsPage::showReview);
@@ -58,10 +63,12 @@ QWidget* WorkloadsPage::makeFilterBar() {
     connect(m_filter, &QLineEdit::textChanged, this, &WorkloadsPage::applyFilter);
     for (QComboBox* choice : {m_state, m_nameSpace, m_environment})
         connect(choice, &QComboBox::currentIndexChanged, this, &WorkloadsPage::applyFilter);
-    QFrame* bar = makeBar("header", {m_filter, m_state, m_nameSpace, m_environment,
-                                     makeToolButton(m_actions[Act::GroupByImage], Qt::ToolButtonTextOnly), m_count,
-                                     nullptr, makeToolButton(m_actions[Act::StageAll], Qt::ToolButtonTextBesideIcon),
-                                     makeToolButton(m_actions[Act::Promote], Qt::ToolButtonTextBesideIcon)});
+    QFrame* bar =
+        makeBar("header", {m_filter, m_state, m_nameSpace, m_environment,
+                           makeToolButton(m_actions[Act::GroupByImage], Qt::ToolButtonTextBesideIcon), m_count, nullptr,
+                           makeToolButton(m_actions[Act::StageAll], Qt::ToolButtonTextBesideIcon),
+                           makeToolButton(m_actions[Act::Promote], Qt::ToolButtonTextBesideIcon)});
+    bar->layout()->setContentsMargins(8, 6, 8, 6);
     static_cast<QHBoxLayout*>(bar->layout())->setStretchFactor(m_filter, 8);
     return bar;
 }
@@ -121,6 +128,7 @@ void WorkloadsPage::showState() {
     const bool wasEmpty = m_stack->currentWidget() == m_empty;
     m_stack->setCurrentWidget(m_model.rowCount() > 0 ? static_cast<QWidget*>(m_board) : m_empty);
     m_container->setVisible(board && board->containerCount > 0);
+    m_filterBar->setVisible(board && board->containerCount > 0);
     if (wasEmpty && m_model.rowCount() > 0 && !m_model.filter().isSet() && !m_filter->hasFocus())
         m_board->setFocus(Qt::ActiveWindowFocusReason);
     m_count->setText(!board ? QString()
@@ -146,7 +154,7 @@ void WorkloadsPage::showState() {
     else
         m_empty->tell(tr("No workloads here"),
                       tr("The latest commit has no Kubernetes manifest, kustomization, chart or HelmRelease with an "
-                         "image. Files that are not committed do not count."),
+                         "image.\nFiles that are not committed do not count."),
                       {offer(tr("Open Another Repository…"), Act::Open)});
 }
 
@@ -192,7 +200,9 @@ void WorkloadsPage::keyPressEvent(QKeyEvent* event) {
     } else if (m_actions[Act::Review]->isChecked()) {
         m_actions[Act::Review]->setChecked(false);
     } else {
-        if (m_filter->hasFocus() || m_board->hasFocus())
+        if (m_board->hasFocus() && !m_model.filter().isSet())
+            m_board->clearSelection();
+        else if (m_filter->hasFocus() || m_board->hasFocus() || m_overview->isAncestorOf(focusWidget()))
             clearFilter();
         focusBoard();
     }

@@ -8,6 +8,8 @@ class QSplitter;
 
 namespace slipway::ui {
 
+class Overview;
+
 /// The board with its filters, the chosen container beside it, and the review below.
 class WorkloadsPage : public QWidget {
     Q_OBJECT
@@ -53,9 +55,11 @@ private:
     BoardView* m_board;
     EmptyState* m_empty;
     QStackedWidget* m_stack;
+    Overview* m_overview;
     ContainerPanel* m_container;
     ReviewPanel* m_review;
     QWidget* m_upper;
+    QWidget* m_filterBar = nullptr;
 };
 
 } // namespace slipway::ui

@@ -207,8 +207,9 @@ private:
             if (image.lines.empty())
                 image = {idFor(repository), Wording::line(cell.ref.container->image.name)};
             if (image.lines.empty() || image.lines.back().id != (line.id ^ image.id))
-                image.lines.push_back(
-                    {line.id ^ image.id, workload.title + " › " + line.title, workload.detail, line.role});
+                image.lines.push_back({line.id ^ image.id,
+                                       workload.title == line.title ? line.title : workload.title + " › " + line.title,
+                                       workload.detail, line.role});
             auto& cells = image.lines.back().cells;
             cells.push_back(cell);
             cells.front().differs = false;

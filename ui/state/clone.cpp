@@ -153,8 +153,13 @@ void Clone::readProblems() {
     m_linting.start(
         [project = m_project, head = headWillDo ? inventory() : nullptr](const Cancel& cancel) {
             const auto inventory = head ? Result<InventoryPtr>(head) : project->readWorkingTree(cancel);
-            if (inventory)
-                return std::pair(lint(**inventory), (*inventory)->snapshot);
+            if (inventory) {
+                auto problems = lint(**inventory);
+                for (const auto severity : {Severity::Warning, Severity::Error})
+                    std::stable_partition(problems.begin(), problems.end(),
+                                          [&](const Diagnostic& each) { return each.severity == severity; });
+                return std::pair(std::move(problems), (*inventory)->snapshot);
+            }
             return std::pair(std::vector{inventory.error()},
                              git::workingTree(project->repository(), cancel).value_or(nullptr));
         },

@@ -29,6 +29,10 @@ public:
 
     Phase phase() const { return m_phase; }
     const ReviewContentPtr& content() const { return m_content; }
+    /// Whether a container's wish is skipped or refused.
+    bool holdsBack(const ContainerKey& key) const {
+        return m_phase > Phase::Checking && m_content && m_content->heldBack.contains(key);
+    }
     /// Null unless the phase is Proven.
     const std::shared_ptr<const Proof>& proof() const { return m_proof; }
     /// Why the proof failed, or else why the clone would refuse the commit.

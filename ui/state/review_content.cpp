@@ -14,6 +14,13 @@ bool haveSameFiles(const Plan& left, const Plan& right) {
                       });
 }
 
+/// The row names the workload already.
+std::string shortCause(const Outcome& outcome) {
+    const std::string subject = outcome.key.workload + " is ";
+    const std::string& message = outcome.cause.message;
+    return message.substr(message.starts_with(subject) ? subject.size() : 0);
+}
+
 ChangeRow rowFor(const Outcome& outcome) {
     static_assert(static_cast<int>(ChangeRow::Kind::Refused) == static_cast<int>(Outcome::State::Refused));
     const bool hasCause = outcome.state == Outcome::State::Skipped || outcome.state == Outcome::State::Refused;
@@ -21,7 +28,7 @@ ChangeRow rowFor(const Outcome& outcome) {
             .key = {outcome.key, outcome.policy},
             .from = outcome.from,
             .to = outcome.to,
-            .note = hasCause ? outcome.cause.text() : join(outcome.warnings, "; "),
+            .note = hasCause ? shortCause(outcome) : join(outcome.warnings, "; "),
             .code = outcome.cause.code,
             .place = outcome.edited.empty() ? outcome.cause.location : outcome.edited.front()};
 }
@@ -46,20 +53,28 @@ void addUnticked(std::vector<ChangeRow>& rows, const Draft& draft, const Invento
         add({outcome.key, outcome.policy}, outcome.from, outcome.to);
 }
 
-/// What is asked for comes first, then what comes with it, then what stays as it is.
-void arrangeRows(std::vector<ChangeRow>& rows, const Draft& draft) {
+/// What is asked for comes first, then what comes with it, then what stays as it is; each in promotion order.
+void arrangeRows(std::vector<ChangeRow>& rows, const Draft& draft, const Inventory& inventory) {
     std::set<ChangeKey> decided;
     for (const auto& outcome : draft.request.decided)
         decided.insert({outcome.key, outcome.policy});
     for (auto& row : rows)
         row.isWish = row.kind != ChangeRow::Kind::SideEffect && !decided.contains(row.key);
-    const auto rank = [](const ChangeRow& row) {
-        return row.kind == ChangeRow::Kind::SideEffect                                             ? 1
-               : row.kind == ChangeRow::Kind::AlreadyThere || row.kind == ChangeRow::Kind::Skipped ? 2
-                                                                                                   : 0;
+    std::unordered_map<std::string_view, std::size_t> order;
+    for (const auto& environment : inventory.environments)
+        order.emplace(environment.name, order.size());
+    const auto rank = [&](const ChangeRow& row) {
+        using Kind = ChangeRow::Kind;
+        const auto place = order.find(row.key.target.environment);
+        return std::pair(row.kind == Kind::SideEffect     ? 1
+                         : row.kind == Kind::Skipped      ? 2
+                         : row.kind == Kind::AlreadyThere ? 3
+                                                          : 0,
+                         place == order.end() ? order.size() : place->second);
     };
     std::sort(rows.begin(), rows.end(), [&](const ChangeRow& left, const ChangeRow& right) {
-        return rank(left) != rank(right) ? rank(left) < rank(right) : left.key < right.key;
+        const auto ranks = rank(left) <=> rank(right);
+        return ranks != 0 ? ranks < 0 : left.key < right.key;
     });
 }
 
@@ -98,6 +113,8 @@ ReviewContentPtr ReviewContent::of(DraftPtr draft, std::shared_ptr<const Plan> p
         content->rows.push_back(rowFor(outcome));
         if (outcome.state == Outcome::State::Changed)
             warnings.insert(outcome.warnings.begin(), outcome.warnings.end());
+        else if (outcome.state != Outcome::State::AlreadyThere)
+            content->heldBack.insert(outcome.key);
     }
     content->warnings.assign(warnings.begin(), warnings.end());
     addUnticked(content->rows, *content->draft, *planned.base);
@@ -106,7 +123,7 @@ ReviewContentPtr ReviewContent::of(DraftPtr draft, std::shared_ptr<const Plan> p
             {ChangeRow::Kind::SideEffect, {effect.key, effect.field}, effect.from, effect.to, {}, {}, effect.location});
         content->sideEffects.push_back(effect.text());
     }
-    arrangeRows(content->rows, *content->draft);
+    arrangeRows(content->rows, *content->draft, *planned.base);
     countChanges(*content);
     content->refusals = planned.refusals();
     if (!planned.files.empty()) {

@@ -31,8 +31,9 @@ struct ReviewContent {
     std::vector<std::string> warnings;     ///< Distinct.
     std::vector<std::string> sideEffects;
     std::vector<Diagnostic> refusals;
-    std::size_t containers = 0; ///< That change, side effects included.
-    std::size_t policies = 0;   ///< The workloads whose policies change.
+    std::set<ContainerKey> heldBack; ///< Skipped or refused.
+    std::size_t containers = 0;      ///< That change, side effects included.
+    std::size_t policies = 0;        ///< The workloads whose policies change.
     bool needsPullRequest = false;
 
     /// Keeps the diff of `earlier` if the files are the same. `proven` is the side effects that a proof found.

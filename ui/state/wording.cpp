@@ -21,16 +21,32 @@ QString Wording::sentence(std::string_view text) {
     QString result = toQt(text).trimmed();
     // A name, a path or a program keeps its spelling.
     const QString first = result.section(' ', 0, 0);
-    static const QStringList openers{"a",    "an",   "the",   "no",    "not",     "nothing", "this",   "there",
-                                     "it",   "one",  "only",  "every", "another", "someone", "cannot", "could",
-                                     "some", "your", "these", "too",   "unknown", "invalid", "already"};
+    static const QStringList openers{"a",       "an",      "the",        "no",    "not",      "nothing", "this",
+                                     "there",   "it",      "one",        "only",  "every",    "another", "someone",
+                                     "cannot",  "could",   "some",       "your",  "these",    "too",     "unknown",
+                                     "invalid", "already", "downgrade:", "major", "offline:", "offline,"};
     if (openers.contains(first))
         result[0] = result[0].toUpper();
     return result;
 }
 
 QString Wording::problem(const Diagnostic& diagnostic) {
-    return sentence(diagnostic.text());
+    const std::initializer_list<std::pair<const char*, QString>> ways{
+        {"release it by name with --force", tr("force the release")},
+        {"pass it with --force", tr("force the release")},
+        {"work with --offline", tr("work offline")},
+        {"pass --trust or choose Trust in the window", tr("trust them in the Repository menu")},
+        {", or see slipctl list-images", {}},
+        {" (in slipctl, --force)", {}},
+        {" (in slipctl, --branch NAME --push)", {}},
+        {"with `slipctl explain`", tr("under Explain")},
+        {"`slipctl lint`", tr("the Problems page")}};
+    QString remedy = toQt(diagnostic.remedy);
+    for (const auto& [flag, way] : ways)
+        remedy.replace(flag, way);
+    Diagnostic told = diagnostic;
+    told.remedy = remedy.toStdString();
+    return sentence(told.text());
 }
 
 QString Wording::age(const QDateTime& time) {
@@ -59,6 +75,13 @@ QString Wording::shortCommit(std::string_view id) {
 
 QString Wording::workloadName(std::string_view id) {
     return line(id.substr(id.find('/') + 1));
+}
+
+QString Wording::environment(std::string_view name) {
+    constexpr int longest = 24;
+    const QString whole = line(name);
+    const QString end = whole.right(longest);
+    return end == whole ? whole : u'…' + end.mid(std::max<qsizetype>(end.indexOf('/'), 0));
 }
 
 QString Wording::containers(std::size_t count) {

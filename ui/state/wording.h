@@ -16,7 +16,7 @@ public:
     static QString line(std::string_view text);
     /// A message of the core, which starts in lower case, as a sentence.
     static QString sentence(std::string_view text);
-    /// The place, the cause and the way out.
+    /// The place, the cause and the way out. Where that is a flag of slipctl, it tells the window's way.
     static QString problem(const Diagnostic& diagnostic);
     /// `3 d ago`; nothing for an invalid time.
     static QString age(const QDateTime& time);
@@ -25,6 +25,8 @@ public:
     static QString shortCommit(std::string_view id);
     /// `web` for `shop:deployment/web`.
     static QString workloadName(std::string_view id);
+    /// An environment's name, with fewer folders if it is long.
+    static QString environment(std::string_view name);
     static QString containers(std::size_t count);
     static QString workloads(std::size_t count);
     static QString environments(std::size_t count);

@@ -1,5 +1,6 @@
 #include "theme/theme.h"
 
+#include "theme/flat_style.h"
 #include "theme/system_scheme.h"
 
 #include <QApplication>
@@ -68,7 +69,7 @@ void apply(Scheme scheme) {
     if (first) {
         system = new SystemScheme(qApp);
         QObject::connect(system, &SystemScheme::changed, qApp, [] { apply(chosenScheme); });
-        QApplication::setStyle("Fusion");
+        QApplication::setStyle(new FlatStyle);
     }
     chosenScheme = scheme;
     const bool dark = scheme == Scheme::System ? system->isDark() : scheme == Scheme::Dark;
@@ -105,6 +106,12 @@ QFont smallFont() {
 QFont strongFont() {
     QFont font = QApplication::font();
     font.setWeight(QFont::DemiBold);
+    return font;
+}
+
+QFont titleFont() {
+    QFont font = strongFont();
+    font.setPointSizeF(font.pointSizeF() * 1.12);
     return font;
 }
 

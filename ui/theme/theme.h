@@ -41,6 +41,7 @@ QIcon icon(const QString& name, Tone tone = Tone::Muted);
 QFont monospace();
 QFont smallFont();
 QFont strongFont();
+QFont titleFont();
 int rowHeight();
 
 } // namespace theme

@@ -7,30 +7,9 @@
 #include <QAction>
 #include <QClipboard>
 #include <QGuiApplication>
-#include <QPainter>
 
 namespace slipway::ui {
 namespace {
-
-class NoticeSign : public QWidget {
-public:
-    explicit NoticeSign(const Notice& notice) : m_notice(notice) { setFixedSize(16, 16); }
-
-protected:
-    void paintEvent(QPaintEvent*) override {
-        const Tone tone = m_notice.tone;
-        QPainter painter(this);
-        theme::icon(tone == Tone::Ok        ? "check"
-                    : tone == Tone::Warning ? "warning"
-                    : tone == Tone::Danger  ? "error"
-                                            : "info",
-                    tone)
-            .paint(&painter, rect());
-    }
-
-private:
-    const Notice& m_notice;
-};
 
 /// Buttons that stay as they were are kept, so that a refresh takes away neither focus nor a click.
 void showOffers(QBoxLayout* layout, const QList<Notice::Offer>& offers) {
@@ -54,13 +33,14 @@ void showOffers(QBoxLayout* layout, const QList<Notice::Offer>& offers) {
 } // namespace
 
 Banner::Banner(const char* objectName, Kind kind)
-    : m_text(makeParagraph()), m_icon(new NoticeSign(m_notice)), m_offers(new QHBoxLayout) {
+    : m_text(makeParagraph()), m_icon(new IconLabel), m_offers(new QHBoxLayout) {
     setObjectName(objectName);
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     auto* layout = new QGridLayout(this);
     layout->setContentsMargins(12, 6, 8, 6);
     layout->setHorizontalSpacing(8);
     layout->setColumnStretch(1, 1);
+    m_offers->setSpacing(8);
     layout->addWidget(m_icon, 0, 0);
     layout->addWidget(m_text, 0, 1);
     if (kind == Kind::Narrow)
@@ -95,7 +75,11 @@ void Banner::tell(const Notice& notice) {
         offers.append({tr("Copy"), [text = notice.text] { QGuiApplication::clipboard()->setText(text); }});
     showOffers(m_offers, offers);
     setAccessibleName(notice.text);
-    m_icon->update();
+    m_icon->setIcon(theme::icon(notice.tone == Tone::Ok        ? "check"
+                                : notice.tone == Tone::Warning ? "warning"
+                                : notice.tone == Tone::Danger  ? "error"
+                                                               : "info",
+                                notice.tone));
     show();
     if (isNews) {
         QAccessibleEvent alert(this, QAccessible::Alert);
@@ -107,7 +91,9 @@ EmptyState::EmptyState(const char* objectName)
     : m_title(makeParagraph()), m_detail(makeParagraph({}, Tone::Muted)), m_offers(new QHBoxLayout) {
     setObjectName(objectName);
     setProperty("look", "surface");
-    m_title->setFont(theme::strongFont());
+    m_title->setFont(theme::titleFont());
+    m_offers->setSpacing(8);
+    m_offers->setContentsMargins(0, 4, 0, 0);
     m_title->setAlignment(Qt::AlignCenter);
     m_detail->setAlignment(Qt::AlignCenter);
     auto* layout = new QVBoxLayout(this);

@@ -9,6 +9,8 @@ class QLabel;
 
 namespace slipway::ui {
 
+class IconLabel;
+
 /// An inline notice. It is hidden while it has nothing to tell.
 class Banner : public QFrame {
     Q_OBJECT
@@ -29,7 +31,7 @@ public:
 private:
     Notice m_notice;
     QLabel* m_text;
-    QWidget* m_icon;
+    IconLabel* m_icon;
     QBoxLayout* m_offers;
 };
 

@@ -9,6 +9,8 @@
 #include <QStringListModel>
 #include <QStyle>
 
+#include <QStyledItemDelegate>
+
 namespace slipway::ui {
 namespace {
 
@@ -16,6 +18,9 @@ void setStyleProperty(QWidget* widget, const char* name, const QString& value) {
     if (widget->property(name) == value)
         return;
     widget->setProperty(name, value);
+    // Polishing a widget early would make the style sheet undo a font that is set later.
+    if (!widget->testAttribute(Qt::WA_WState_Polished))
+        return;
     widget->style()->unpolish(widget);
     widget->style()->polish(widget);
     widget->update();
@@ -96,6 +101,7 @@ QComboBox* makeChoice(const char* objectName, const QString& accessibleName) {
     choice->setObjectName(objectName);
     choice->setAccessibleName(accessibleName);
     choice->setModel(new QStringListModel(choice));
+    choice->setItemDelegate(new QStyledItemDelegate(choice)); // The default one ignores the style sheet.
     choice->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     choice->setMinimumContentsLength(10);
     choice->setMaxVisibleItems(24);
@@ -127,6 +133,7 @@ QToolButton* makeToolButton(QAction* action, Qt::ToolButtonStyle style) {
     auto* button = new QToolButton;
     button->setDefaultAction(action);
     button->setToolButtonStyle(style);
+    button->setProperty("look", style == Qt::ToolButtonIconOnly ? "" : "framed");
     button->setFocusPolicy(Qt::TabFocus);
     return button;
 }
@@ -184,11 +191,26 @@ void ElidedLabel::paintEvent(QPaintEvent*) {
                      fits ? text() : fontMetrics().elidedText(text(), m_elide, contentsRect().width()));
 }
 
+IconLabel::IconLabel(const QString& name, int size) : m_icon(theme::icon(name)) {
+    setFixedSize(size, size);
+}
+
+void IconLabel::setIcon(const QIcon& icon) {
+    m_icon = icon;
+    update();
+}
+
+void IconLabel::paintEvent(QPaintEvent*) {
+    QPainter painter(this);
+    m_icon.paint(&painter, rect());
+}
+
 RowView::RowView(const char* objectName, const QString& accessibleName) {
     setObjectName(objectName);
     setAccessibleName(accessibleName);
     setShowGrid(false);
     setWordWrap(false);
+    viewport()->setAttribute(Qt::WA_Hover);
     setTabKeyNavigation(false);
     setEditTriggers(NoEditTriggers);
     setSelectionMode(SingleSelection);

@@ -26,6 +26,7 @@ QComboBox* makeChoice(const char* objectName, const QString& accessibleName);
 /// Replaces the items without a signal, and tells whether the chosen one is still among them.
 bool setChoices(QComboBox* choice, const QStringList& items);
 QPushButton* makeButton(const char* objectName, const QString& text);
+/// One that shows its text has a frame.
 QToolButton* makeToolButton(QAction* action, Qt::ToolButtonStyle style = Qt::ToolButtonIconOnly);
 QToolButton* makeMenuButton(const QString& accessibleName, const QIcon& icon, QMenu* menu);
 /// A frame with a look, laid out in a row. A null widget stands for the stretch.
@@ -47,6 +48,19 @@ protected:
 
 private:
     Qt::TextElideMode m_elide;
+};
+
+/// An icon that follows the theme and the screen's scale.
+class IconLabel : public QWidget {
+public:
+    explicit IconLabel(const QString& name = {}, int size = 16);
+    void setIcon(const QIcon& icon);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    QIcon m_icon;
 };
 
 /// A list whose rows have one height. Unlike QListView, it takes no time to lay out any number of them.

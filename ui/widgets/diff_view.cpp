@@ -33,6 +33,9 @@ DiffView::DiffView(const char* objectName)
     connect(m_rows, &RowView::clicked, this, toggle);
     connect(m_rows, &RowView::entered, this, toggle);
     connect(m_rows, &RowView::visibleRowsChanged, this, &DiffView::fitScrollBar);
+    connect(m_sideways, &QScrollBar::actionTriggered, this, [this] { m_revealed = -1; });
+    connect(&m_model, &DiffModel::rowsAboutToBeRemoved, this, [this] { m_revealed = -1; });
+    connect(&m_model, &DiffModel::modelAboutToBeReset, this, [this] { m_revealed = -1; });
     connect(m_sideways, &QScrollBar::valueChanged, this, [this](int value) {
         m_delegate->setScroll(value);
         m_rows->viewport()->update();
@@ -62,6 +65,7 @@ void DiffView::setDocument(DiffDocumentPtr document) {
     if (const auto line = m_model.markedLine())
         revealChange(*line - 1);
     m_sideways->setValue(0);
+    m_revealed = m_model.nextChange(0, 1);
     fitScrollBar();
 }
 
@@ -77,6 +81,8 @@ void DiffView::setSideBySide(bool sideBySide) {
 
 void DiffView::showFile(int file) {
     m_rows->scrollTo(m_model.index(m_model.rowOfFile(file), 0), QAbstractItemView::PositionAtTop);
+    m_revealed = m_model.nextChange(m_model.rowOfFile(file), 1);
+    revealChangedCharacters();
 }
 
 void DiffView::showPlace(const Location& place) {
@@ -109,6 +115,17 @@ void DiffView::step(int direction) {
 
 void DiffView::revealChange(int row) {
     m_rows->scrollTo(m_model.index(row, 0), QAbstractItemView::PositionAtCenter);
+    m_revealed = row;
+    revealChangedCharacters();
+}
+
+/// The tag is at the end of its line, which a long image name pushes out of sight.
+void DiffView::revealChangedCharacters() {
+    if (m_revealed < 0 || m_revealed >= m_model.rowCount())
+        return;
+    const auto [begin, end] = m_delegate->changedSpan(m_model.index(m_revealed, m_model.columnCount() - 1));
+    const int margin = 2 * m_delegate->characterWidth();
+    m_sideways->setValue(std::min(end + margin - m_sideways->pageStep(), begin - 5 * margin));
 }
 
 QString DiffView::selectedText() const {
@@ -126,9 +143,10 @@ void DiffView::fitScrollBar() {
     const int room = m_rows->viewport()->width() / m_model.columnCount() - m_delegate->gutterWidth();
     constexpr int longestShown = 10'000;
     m_sideways->setRange(
-        0, std::max(0, std::min(m_model.longestLine(), longestShown) * m_delegate->characterWidth() - room));
+        0, std::max(0, std::min(m_model.longestLine(), longestShown) * m_delegate->characterWidth() * 21 / 20 - room));
     m_sideways->setPageStep(std::max(room, 1));
     m_sideways->setVisible(m_sideways->maximum() > 0);
+    revealChangedCharacters();
 }
 
 bool DiffView::eventFilter(QObject*, QEvent* event) {

@@ -38,12 +38,14 @@ private:
     void addActions();
     void fitScrollBar();
     void revealChange(int row);
+    void revealChangedCharacters();
 
     DiffModel m_model;
     DiffDocumentPtr m_document;
     RowView* m_rows;
     DiffDelegate* m_delegate;
     QScrollBar* m_sideways;
+    int m_revealed = -1; ///< The row whose changed characters are kept in sight, until the user scrolls sideways.
 };
 
 } // namespace slipway::ui

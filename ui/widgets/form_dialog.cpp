@@ -17,6 +17,7 @@ FormDialog::FormDialog(QWidget* parent, const char* objectName, const QString& t
     m_accept->setProperty("look", "primary");
 
     auto* buttons = new QDialogButtonBox;
+    m_buttons = buttons;
     if (acceptText.isEmpty())
         m_accept->setParent(this);
     else
@@ -36,6 +37,20 @@ FormDialog::FormDialog(QWidget* parent, const char* objectName, const QString& t
     layout->addLayout(m_form, 1);
     layout->addWidget(m_banner);
     layout->addWidget(buttons);
+}
+
+void FormDialog::showEvent(QShowEvent* event) {
+    QDialog::showEvent(event);
+    // The buttons were made before the form was filled, so Qt would start on one of them, and Enter would press it.
+    QWidget* start = focusWidget();
+    for (int left = static_cast<int>(findChildren<QWidget*>().size()); left > 0; --left) {
+        if (start && !m_buttons->isAncestorOf(start) && start->focusPolicy() & Qt::TabFocus && start->isEnabled() &&
+            start->isVisibleTo(this)) {
+            start->setFocus();
+            return;
+        }
+        start = (start ? start : this)->nextInFocusChain();
+    }
 }
 
 } // namespace slipway::ui

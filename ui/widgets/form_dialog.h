@@ -22,10 +22,14 @@ public:
     Banner& banner() const { return *m_banner; }
     QPushButton& acceptButton() const { return *m_accept; }
 
+protected:
+    void showEvent(QShowEvent* event) override;
+
 private:
     QFormLayout* m_form;
     Banner* m_banner;
     QPushButton* m_accept;
+    QWidget* m_buttons;
 };
 
 } // namespace slipway::ui

@@ -3,6 +3,8 @@
 
 #include <QClipboard>
 
+#include <QScrollBar>
+
 using namespace slipway;
 using namespace slipway::test;
 using ui::Act;
@@ -46,9 +48,38 @@ private slots:
 
         window.trigger(Act::GroupByImage);
         window.fill("filter", "image:web env:stag");
-        COMPARE_TEXT(window.grid(), "|staging\nr.test/web\ndb › db|1.0.1\nweb › migrate|1.0.0\nweb › web|1.0.1\n");
+        COMPARE_TEXT(window.grid(), "|staging\nr.test/web\ndb|1.0.1\nweb › migrate|1.0.0\nweb|1.0.1\n");
         window.trigger(Act::FoldAll);
         COMPARE_TEXT(window.grid(), "|staging\nr.test/web\n");
+    }
+
+    void theOverviewCountsAndFilters() {
+        const ScratchRepository repository(shop::files());
+        repository.commit({{shop::stagingWeb, shop::webYaml("1.0.0", "1.0.1")}});
+        const shop::Window window(repository, "");
+        QVERIFY(waitUntil([&] { return !window.rows("overview").empty(); }));
+        QVERIFY(window.rows("overview").starts_with("Init lags 1 "));
+        VERIFY_CONTAINS(window.rows("overview"), "\nDiffers 2 ");
+        window.clickRow("overview", 0);
+        COMPARE_TEXT(window.grid(), "|staging|production\nweb\nmigrate|1.0.0|1.0.0\n");
+
+        window.clickContainer(shop::key("staging", "web", "migrate"));
+        window.press(Qt::Key_Escape);
+        QVERIFY(!window.visible("overview") && contains(window.grid(), "api|"));
+        window.press(Qt::Key_Escape);
+        QVERIFY(window.visible("overview"));
+    }
+
+    void theDiffScrollsToAChangeAtTheEndOfALongLine() {
+        const std::string image = "r.test/" + std::string(120, 'a');
+        const ScratchRepository repository({{"app/a.yaml", deploymentYaml("a", image + ":1.0")}});
+        const shop::Window window(repository, "");
+        window.session().stageImage(toQt(image + ":1.1"), window.session().clone().inventory()->containers());
+        settle();
+        const QScrollBar& bar = *window.find("reviewDiff").findChild<QScrollBar*>({}, Qt::FindDirectChildrenOnly);
+        const int lineEnd =
+            QFontMetrics(ui::theme::monospace()).horizontalAdvance(toQt("        image: " + image + ":1.1"));
+        QVERIFY(bar.value() > 0 && bar.value() < lineEnd && bar.value() + bar.pageStep() >= lineEnd);
     }
 
     void spaceMarksSeveral() {

@@ -30,7 +30,7 @@ private slots:
         repository.commit({{"staging/new.yaml", deploymentYaml("new", "r.test/api:2.1.0")}});
         const shop::Window window(repository, m_registry.url());
         window.trigger(Act::Promote);
-        window.click("accept");
+        window.press(Qt::Key_Return);
         COMPARE_TEXT(window.text("release"), "Promote 3 containers to production");
         VERIFY_CONTAINS(window.rows("changes"), "new skipped");
         window.click("release");

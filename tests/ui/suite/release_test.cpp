@@ -113,7 +113,8 @@ private slots:
         window.clickContainer(m_web, Qt::ControlModifier);
         window.clickTag("1.1.0");
         window.stage(shop::key("staging", "api"), "2.0.0");
-        VERIFY_CONTAINS(window.text("reviewNotice"), "downgrade");
+        VERIFY_CONTAINS(window.text("reviewNotice"), "Downgrade");
+        QVERIFY(window.rows("changes").starts_with("api downgrade staging"));
         COMPARE_TEXT(window.text("release"), "Release 5 containers to 2 environments");
         window.click("release");
         COMPARE_TEXT(repository.git({"diff", "--name-only", "HEAD~"}),
@@ -163,7 +164,8 @@ private slots:
         repository.commit({{shop::productionWeb, shop::webYaml("1.0.0", "1.0.0", lock)}});
         const shop::Window window(repository, m_registry.url());
         window.stage(m_web, "1.0.1");
-        VERIFY_CONTAINS(window.text("reviewNotice"), "audit");
+        VERIFY_CONTAINS(window.text("reviewNotice"), "audit. Unlock it, or force the release.");
+        QVERIFY(window.session().review().holdsBack(m_web));
         QVERIFY(!window.find("release").isEnabled());
         window.clickButton("Force");
         window.click("release");

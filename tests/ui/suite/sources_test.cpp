@@ -26,7 +26,7 @@ private slots:
         window.trigger(Act::Explain);
         VERIFY_CONTAINS(window.rows("origin"), "environments/production/kustomization.yaml:11 tag");
         VERIFY_CONTAINS(window.rows("origin"), "base/web.yaml:");
-        VERIFY_CONTAINS(window.rows("origin"), "web › migrate in production, takes its tag from the same place");
+        VERIFY_CONTAINS(window.rows("origin"), "web › migrate same source production");
         window.trigger(Act::Tags);
         window.clickTag("2.4.0");
         window.choose("destination", "Commit and push");

@@ -24,8 +24,9 @@ public:
                 {"differs", Tone::Muted, tr("Differs from the environment to its left")},
                 {"lock", Tone::Warning, tr("Locked")},
                 {"bolt", Tone::Ok, tr("Automated")},
-                {"error", Tone::Danger, tr("Cannot be released")},
-                {"warning", Tone::Warning, tr("The registry, the cluster or a part of the environment cannot be read")},
+                {"blocked", Tone::Danger, tr("Cannot be released")},
+                {"warning", Tone::Warning, tr("The registry or the cluster cannot be read")},
+                {"info", Tone::Muted, tr("A part of the environment cannot be read")},
                 {"pencil", Tone::Warning, tr("Its file has uncommitted edits")},
                 {"check", Tone::Ok, tr("The cluster runs what git says")},
                 {"cluster", Tone::Muted, tr("The environment is tied to a cluster")},
@@ -47,7 +48,7 @@ public:
         setAttribute(Qt::WA_DeleteOnClose);
         QLineEdit* search =
             makeSearchField("command", HelpDialogs::tr("Search commands"), HelpDialogs::tr("Type a command"));
-        stackInto(this, {makeBar("header", {search}), m_list}, m_list);
+        stackInto(this, {makeBar("header", {search}), m_list}, m_list)->setContentsMargins(1, 1, 1, 1);
         steerListFrom(search, m_list);
         connect(search, &QLineEdit::textChanged, this, [this](const QString& text) { narrow(text); });
         connect(search, &QLineEdit::returnPressed, this, [this] { run(m_list->currentRow()); });

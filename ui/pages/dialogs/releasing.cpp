@@ -37,10 +37,11 @@ void askForImage(QWidget* parent, PathTaker take) {
 }
 
 void askToPromote(QWidget* parent, Session& session, const Chosen& chosen) {
-    auto* dialog = new FormDialog(
-        parent, "promoteDialog", ReleaseDialogs::tr("Promote"),
-        ReleaseDialogs::tr("Stages what one environment runs for another. The target's locks and policies hold."),
-        ReleaseDialogs::tr("Stage for Review"));
+    auto* dialog =
+        new FormDialog(parent, "promoteDialog", ReleaseDialogs::tr("Promote"),
+                       ReleaseDialogs::tr("Gives one environment the versions that another runs. Its locks and filters "
+                                          "still apply, and you review the result before anything is committed."),
+                       ReleaseDialogs::tr("Stage for Review"));
     const BoardPtr board = session.clone().board();
     QStringList names;
     for (const auto& column : board->columns)

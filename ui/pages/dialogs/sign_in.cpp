@@ -14,10 +14,11 @@ class SignInDialog : public FormDialog {
 
 public:
     SignInDialog(QWidget* parent, Session& session, const ImageRef& image)
-        : FormDialog(parent, "signInDialog", tr("Sign In"),
-                     tr("Sign in to %1 to read %2. A login of docker or podman is used without this.")
-                         .arg(Wording::line(session.registry()->loginHost(image)), Wording::line(image.path())),
-                     tr("Sign In")),
+        : FormDialog(
+              parent, "signInDialog", tr("Sign In"),
+              tr("Sign in to %1 to read %2. If you have logged in with docker or podman, Slipway uses that already.")
+                  .arg(Wording::line(session.registry()->loginHost(image)), Wording::line(image.path())),
+              tr("Sign In")),
           m_session(session), m_image(image), m_user(makeField("user", tr("User"))),
           m_secret(makeField("secret", tr("Password or token"))),
           m_remember(new QCheckBox(tr("&Keep it in the system keychain"))) {
