@@ -34,6 +34,6 @@ slipway_stage(cluster)
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS SLIPWAY_VERSION="${PROJECT_VERSION}")
 
 add_library(slipway_core INTERFACE)
-target_link_libraries(slipway_core INTERFACE ${earlier_stages})
+target_link_libraries(slipway_core INTERFACE $<TARGET_NAME_IF_EXISTS:mimalloc> ${earlier_stages})
 add_subdirectory(demo)
 add_subdirectory(keychain)

@@ -49,5 +49,6 @@ endforeach()
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite ${suites})
     get_filename_component(folder ${suite} DIRECTORY)
-    add_subdirectory(${folder})
+    get_filename_component(name ${folder} NAME)
+    add_subdirectory(${folder} ${name}.build) # a program may have its folder's name
 endforeach()

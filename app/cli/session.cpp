@@ -37,6 +37,12 @@ void tellUnread(const Inventory& inventory, const std::vector<const Environment*
 
 } // namespace
 
+// The process is about to end, and freeing a large inventory node by node would take a tenth of its time.
+Session::~Session() {
+    static auto* const kept = new std::vector<std::shared_ptr<const void>>;
+    kept->insert(kept->end(), {m_project, m_inventory});
+}
+
 Status Session::open() {
     if (m_project)
         return {};

@@ -12,6 +12,7 @@ namespace slipway::cli {
 class Session {
 public:
     explicit Session(Options options) : m_options(std::move(options)) {}
+    ~Session();
 
     const Options& options() const { return m_options; }
 

@@ -35,13 +35,7 @@ void Deployers::add(const std::vector<Resource>& resources, const std::string& o
 }
 
 void Deployers::readAll(const std::vector<Reader>& readers) {
-    const auto mentionsDeployer = [&](const FileEntry* file) {
-        const auto document = m_reading.parsedManifest(*file);
-        return document && std::any_of(document->parts().begin(), document->parts().end(), [](const auto& part) {
-                   return isDeployer(Resource::of(part.root)) || yaml::field(part.root, "kind") == "List";
-               });
-    };
-    if (std::none_of(m_reading.manifestFiles().begin(), m_reading.manifestFiles().end(), mentionsDeployer))
+    if (!m_reading.usesGroup("kustomize.toolkit.fluxcd.io") && !m_reading.usesGroup("argoproj.io"))
         return;
     for (const auto& folder : m_builder.folders()) {
         if (m_builder.includers(folder).empty())

@@ -104,6 +104,14 @@ void addDeclared(const Resource& resource, const std::string& dotted, std::vecto
 }
 
 void nameUniquely(const Resource& resource, std::vector<ImageSlot>& found) {
+    constexpr std::size_t few = 8;
+    const auto isUnique = [&](const ImageSlot& slot) {
+        return !slot.name.empty() && std::count_if(found.begin(), found.end(), [&](const ImageSlot& other) {
+                                         return other.name == slot.name;
+                                     }) == 1;
+    };
+    if (found.size() <= few && std::all_of(found.begin(), found.end(), isUnique))
+        return;
     std::set<std::string> taken;
     for (auto& slot : found) {
         const std::string given = slot.name.empty() ? nameAround(resource, slot.path) : slot.name;
@@ -180,10 +188,18 @@ std::vector<yaml::Path> expandPath(const yaml::Node* root, std::span<const std::
 }
 
 std::string jsonPointer(const yaml::Path& path) {
+    constexpr std::size_t usualLength = 48;
     std::string pointer;
-    for (const auto& step : path)
-        pointer.append("/").append(
-            step.find_first_of("~/") == std::string::npos ? step : replaceAll(replaceAll(step, "~", "~0"), "/", "~1"));
+    pointer.reserve(usualLength);
+    for (const auto& step : path) {
+        pointer += '/';
+        for (const char c : step) {
+            if (c == '~' || c == '/')
+                pointer += c == '~' ? "~0" : "~1";
+            else
+                pointer += c;
+        }
+    }
     return pointer;
 }
 

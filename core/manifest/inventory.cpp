@@ -2,6 +2,8 @@
 
 #include "base/paths.h"
 #include "base/text.h"
+#include "manifest/flux/annotations.h"
+#include "manifest/trace.h"
 
 #include <algorithm>
 
@@ -20,6 +22,11 @@ bool namesValuesFile(const std::string& word, std::string_view path) {
 std::string Workload::policy(const std::string& key) const {
     const auto found = policies.find(key);
     return found == policies.end() ? std::string() : found->second;
+}
+
+Location Workload::policyLocation(const std::string& key) const {
+    const yaml::Node* value = yaml::get(resource, {"metadata", "annotations", flux::annotationKeys(*this, key).back()});
+    return value ? locateValue(value) : location;
 }
 
 bool Workload::automated() const {
@@ -90,7 +97,9 @@ Result<std::vector<const Environment*>> Inventory::select(std::string_view selec
     for (const auto& environment : environments)
         names.push_back(environment.name);
     return fail("unknown-environment", "there is no environment " + printable(selector), {},
-                names.empty() ? "" : "Choose from " + listed(names, 20) + '.');
+                names.empty()       ? ""
+                : names.size() == 1 ? "The only one is " + yaml::quoted(printable(names.front())) + '.'
+                                    : "Choose from " + listed(names, 20) + '.');
 }
 
 } // namespace slipway

@@ -63,6 +63,8 @@ struct Workload {
     const Stage* stages = nullptr; ///< The last place where it could be overridden, which leads to the earlier ones.
 
     std::string policy(const std::string& key) const;
+    /// Where a policy's annotation stands; where the workload does, if it has none.
+    Location policyLocation(const std::string& key) const;
     bool automated() const;
     bool locked() const { return policy("locked") == "true"; }
     bool ignored() const { return policy("ignore") == "true"; }

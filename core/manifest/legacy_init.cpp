@@ -4,9 +4,18 @@
 #include "manifest/image_slots.h"
 
 #include <algorithm>
+#include <array>
 
 namespace slipway {
 namespace {
+
+constexpr std::array legacyKeys{"pod.beta.kubernetes.io/init-containers", "pod.alpha.kubernetes.io/init-containers"};
+
+const yaml::Node* podAnnotations(const Resource& resource) {
+    const auto podPath = builtInPodPath(resource);
+    const yaml::Node* pod = podPath.empty() ? nullptr : yaml::at(resource.node, podPath.first(podPath.size() - 1));
+    return yaml::get(pod, {"metadata", "annotations"});
+}
 
 void addLegacyContainer(Reading& reading, Workload& workload, const std::string& name, const yaml::Node* image) {
     auto& containers = workload.containers;
@@ -34,13 +43,15 @@ void addLegacyContainer(Reading& reading, Workload& workload, const std::string&
 
 } // namespace
 
+bool hasLegacyInitContainers(const Resource& resource) {
+    const yaml::Node* annotations = podAnnotations(resource);
+    return std::any_of(legacyKeys.begin(), legacyKeys.end(),
+                       [&](const char* key) { return yaml::get(annotations, key); });
+}
+
 void addLegacyInitContainers(Reading& reading, const Resource& resource, Workload& workload) {
-    const auto podPath = builtInPodPath(resource);
-    if (podPath.empty())
-        return;
-    const yaml::Node* annotations =
-        yaml::get(yaml::at(resource.node, podPath.first(podPath.size() - 1)), {"metadata", "annotations"});
-    for (const char* key : {"pod.beta.kubernetes.io/init-containers", "pod.alpha.kubernetes.io/init-containers"}) {
+    const yaml::Node* annotations = podAnnotations(resource);
+    for (const char* key : legacyKeys) {
         const yaml::Node* annotation = yaml::get(annotations, key);
         if (yaml::isNull(annotation) || !yaml::isScalar(annotation))
             continue;

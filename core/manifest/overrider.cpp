@@ -54,8 +54,10 @@ Status Overrider::set(ChangeSet&, const Setting& setting, const std::string&) co
 std::optional<Route> PatchOverrider::imageRoute(const Subject& subject, const Container& container) const {
     const Stage* stage = &subject.stage;
     const auto route = [&](auto write) {
-        return Route{
-            {identity(*stage), Resource::of(stage->after).id() + '/' + container.name}, locationFor(*stage), write};
+        return Route{{identity(*stage), Resource::of(stage->after).id() + '/' + container.name},
+                     locationFor(*stage),
+                     write,
+                     true};
     };
     if (!container.pointer.empty()) {
         if (isManifest() || !subject.hasLastWord(container))

@@ -19,6 +19,8 @@ struct Route {
     Location location;
     /// Takes the whole image, or the annotation's value; nothing removes the annotation.
     std::function<Status(ChangeSet&, const std::optional<std::string>&)> write;
+    /// A patch takes many lines, so it is written only where an `images` entry would reach too much.
+    bool isPatch = false;
 };
 
 /// What a route is looked for on behalf of.
@@ -43,7 +45,10 @@ public:
     virtual std::optional<Route> annotationRoute(const Subject&, const std::string& /*key*/) const {
         return std::nullopt;
     }
-    /// For the owner of a Setting.
+    /// For the owner of a Setting: the places where setting it would take effect, the most fitting first.
+    virtual std::vector<const Overrider*> homesOf(const Setting&) const { return {this}; }
+    /// The same for all owners that write to one place.
+    virtual const void* home() const { return this; }
     virtual Status set(ChangeSet& changes, const Setting& setting, const std::string& value) const;
 };
 

@@ -21,17 +21,30 @@ Reading::Reading(SnapshotPtr snapshot, Config config, const ReadOptions& options
     : m_snapshot(std::move(snapshot)), m_config(std::move(config)), m_options(options), m_cache(cache),
       m_cancel(std::move(cancel)),
       m_documents(*m_arena->make<std::vector<Result<yaml::DocumentPtr>>>(m_snapshot->files().size())),
-      m_claimed(m_snapshot->files().size()) {
-    constexpr std::size_t filesWorthAThread = 4;
+      m_claimed(m_snapshot->files().size()), m_resources(m_snapshot->files().size()) {
     findManifestFiles();
-    parallelFor(
-        m_manifestFiles.size(),
-        [this](std::size_t i) {
-            const FileEntry& file = *m_manifestFiles[i];
-            if (file.kind != FileEntry::Kind::Symlink && !m_cancel.requested())
-                m_documents[indexOf(file)] = m_cache.read(*m_snapshot, file, DocumentCache::Reading::YamlIfManifest);
-        },
-        filesWorthAThread);
+    parseManifestFiles();
+}
+
+void Reading::parseManifestFiles() {
+    constexpr std::size_t filesWorthAThread = 4;
+    std::mutex mutex;
+    const auto parse = [&](std::size_t i) {
+        const FileEntry& file = *m_manifestFiles[i];
+        if (file.kind == FileEntry::Kind::Symlink || m_cancel.requested())
+            return;
+        const auto& parsed = m_documents[indexOf(file)] =
+            m_cache.read(*m_snapshot, file, DocumentCache::Reading::YamlIfManifest);
+        if (!parsed || !*parsed)
+            return;
+        for (const auto& resource : m_resources[indexOf(file)] = resourcesIn(**parsed)) {
+            if (const auto group = resource.group(); contains(group, ".")) {
+                const std::lock_guard lock(mutex);
+                m_groups.emplace(group);
+            }
+        }
+    };
+    parallelFor(m_manifestFiles.size(), parse, filesWorthAThread);
 }
 
 void Reading::findManifestFiles() {
@@ -77,7 +90,8 @@ const yaml::Document* Reading::parsedManifest(const FileEntry& file) const {
 
 std::vector<Resource> Reading::resourcesOf(const FileEntry& file) {
     const auto parsed = manifestDocument(file);
-    return parsed && *parsed ? storedResourcesIn(**parsed, *m_arena) : std::vector<Resource>();
+    const bool isLink = file.kind == FileEntry::Kind::Symlink && parsed && *parsed;
+    return asStored(isLink ? resourcesIn(**parsed) : m_resources[indexOf(file)], *m_arena);
 }
 
 Result<const FileEntry*> Reading::target(const std::string& path) const {

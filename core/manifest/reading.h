@@ -51,6 +51,8 @@ public:
     bool isInChart(std::string_view path) const;
     /// Null for a file that is broken, a link, or no manifest.
     const yaml::Document* parsedManifest(const FileEntry& file) const;
+    /// Whether any manifest file holds a resource of this API group, which is no built-in one.
+    bool usesGroup(std::string_view group) const { return m_groups.contains(group); }
     /// The resources of one of the manifest files; none if it is broken.
     std::vector<Resource> resourcesOf(const FileEntry& file);
 
@@ -82,6 +84,7 @@ private:
     Result<const FileEntry*> target(const std::string& path) const;
     Result<const yaml::Document*> manifestDocument(const FileEntry& file);
     void findManifestFiles();
+    void parseManifestFiles();
 
     SnapshotPtr m_snapshot;
     Config m_config;
@@ -95,6 +98,8 @@ private:
     std::map<std::string, const yaml::Document*> m_textFiles;
     std::map<const yaml::Node*, const yaml::Document*> m_embedded;
     std::vector<bool> m_claimed;
+    std::vector<std::vector<Resource>> m_resources; ///< By the file's index.
+    std::set<std::string, std::less<>> m_groups;
 };
 
 } // namespace slipway

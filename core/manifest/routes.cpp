@@ -33,38 +33,44 @@ bool hasOwner(const Piece& piece) {
     return piece.setting && piece.setting->owner;
 }
 
-std::optional<Route> settingRoute(const yaml::Node* image) {
+Status setValues(ChangeSet& changes, const Overrider& home, const yaml::Node* image, const std::string& wanted) {
+    const auto edits = editsFor(image, ImageRef::split(wanted));
+    if (!edits ||
+        !std::all_of(edits->begin(), edits->end(), [](const PieceEdit& edit) { return hasOwner(edit.piece); }))
+        return fail("uneditable", "no value can make this image " + wanted, locateValue(image));
+    for (const auto& edit : *edits)
+        SLIPWAY_CHECK(home.set(changes, *edit.piece.setting, edit.value));
+    return {};
+}
+
+std::vector<Route> settingRoutes(const yaml::Node* image) {
     auto pieces = versionPieces(image);
     if (pieces.empty())
         pieces = {piecesOf(image).back()};
     const auto piece = std::find_if(pieces.begin(), pieces.end(), hasOwner);
     if (piece == pieces.end())
-        return std::nullopt;
-    return Route{{piece->setting->owner, join(piece->setting->path, ".")},
-                 piece->setting->owner->location(),
-                 [image](ChangeSet& changes, const std::optional<std::string>& wanted) -> Status {
-                     const auto edits = editsFor(image, ImageRef::split(*wanted));
-                     if (!edits || !std::all_of(edits->begin(), edits->end(),
-                                                [](const PieceEdit& edit) { return hasOwner(edit.piece); }))
-                         return fail("uneditable", "no value can make this image " + *wanted, locateValue(image));
-                     for (const auto& edit : *edits)
-                         SLIPWAY_CHECK(edit.piece.setting->owner->set(changes, *edit.piece.setting, edit.value));
-                     return {};
-                 }};
+        return {};
+    std::vector<Route> routes;
+    for (const Overrider* home : piece->setting->owner->homesOf(*piece->setting)) {
+        routes.push_back({{home->home(), join(piece->setting->path, ".")},
+                          home->location(),
+                          [home, image](ChangeSet& changes, const std::optional<std::string>& wanted) {
+                              return setValues(changes, *home, image, *wanted);
+                          }});
+    }
+    return routes;
 }
 
 } // namespace
 
 std::vector<Route> imageRoutes(const Inventory& inventory, const Workload& workload, const Container& container) {
-    std::vector<Route> routes;
-    if (auto route = container.values.size() == 1 && container.values.front()->size > 0
-                         ? settingRoute(container.values.front())
-                         : std::nullopt)
-        routes.push_back(std::move(*route));
+    const bool isOneValue = container.values.size() == 1 && container.values.front()->size > 0;
+    auto routes = isOneValue ? settingRoutes(container.values.front()) : std::vector<Route>();
     for (const Stage* stage : stagesOutwards(workload)) {
         if (auto route = stage->overrider->imageRoute({inventory, workload, *stage}, container))
             routes.push_back(std::move(*route));
     }
+    std::stable_partition(routes.begin(), routes.end(), [](const Route& route) { return !route.isPatch; });
     return routes;
 }
 
@@ -91,9 +97,8 @@ std::vector<Route> annotationRoutes(const Inventory& inventory, const Workload& 
     return routes;
 }
 
-std::vector<Resource> storedResourcesIn(const yaml::Document& document, Arena& arena) {
+std::vector<Resource> asStored(std::vector<Resource> resources, Arena& arena) {
     static const ManifestOverrider manifest;
-    auto resources = resourcesIn(document);
     for (auto& resource : resources)
         resource.pass(arena, &manifest, resource.node);
     return resources;

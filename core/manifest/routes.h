@@ -10,6 +10,6 @@ std::vector<Route> imageRoutes(const Inventory& inventory, const Workload& workl
 std::vector<Route> annotationRoutes(const Inventory& inventory, const Workload& workload, const std::string& key);
 
 /// The resources of a file, each with the file itself as its first stage.
-std::vector<Resource> storedResourcesIn(const yaml::Document& document, Arena& arena);
+std::vector<Resource> asStored(std::vector<Resource> resources, Arena& arena);
 
 } // namespace slipway

@@ -15,7 +15,7 @@
 namespace slipway {
 namespace {
 
-constexpr std::size_t workloadsWorthAThread = 200;
+constexpr std::size_t resourcesWorthAThread = 200;
 
 std::optional<Diagnostic> blockerOf(const yaml::Node* value) {
     const auto piece = decidingPiece(value);
@@ -51,18 +51,24 @@ void finishContainer(Container& container, const Draft& draft, std::vector<Diagn
         container.blocker = draft.blocker;
 }
 
-struct Remarks {
+/// A workload, and what is to be said about it once the threads have joined.
+struct Found {
+    Workload workload;
+    bool finished = false;
     std::vector<Diagnostic> problems;
     std::vector<Diagnostic> findings;
 };
+using FoundList = std::vector<std::unique_ptr<Found>>;
 
-void finishWorkload(Workload& workload, const Draft& draft, const flux::ImagePolicies& policies, Remarks& remarks) {
+void finishWorkload(Found& found, const Draft& draft, const flux::ImagePolicies& policies) {
+    Workload& workload = found.workload;
+    found.finished = true;
     for (const auto& label : yaml::entries(yaml::get(workload.resource, {"metadata", "labels"})))
         workload.labels[std::string(label.name)] = yaml::text(label.value);
-    flux::readPolicies(workload, remarks.findings);
+    flux::readPolicies(workload, found.findings);
     for (auto& container : workload.containers) {
-        finishContainer(container, draft, remarks.problems);
-        policies.apply(container, remarks.findings);
+        finishContainer(container, draft, found.problems);
+        policies.apply(container, found.findings);
         for (const auto& rule : draft.imageRules) {
             if (rule.repository == container.image.repository()) {
                 container.policy = rule.policy;
@@ -73,8 +79,6 @@ void finishWorkload(Workload& workload, const Draft& draft, const flux::ImagePol
 }
 
 void refuseTwins(Reading& reading, std::vector<Workload>& workloads) {
-    std::stable_sort(workloads.begin(), workloads.end(),
-                     [](const Workload& a, const Workload& b) { return a.id < b.id; });
     for (std::size_t first = 0, i = 1; i < workloads.size(); ++i) {
         Workload& kept = workloads[first];
         if (workloads[i].id != kept.id) {
@@ -101,35 +105,57 @@ void refuseTwins(Reading& reading, std::vector<Workload>& workloads) {
                     workloads.end());
 }
 
-std::vector<Workload> findWorkloads(Reading& reading, Draft& draft) {
-    std::vector<Workload> found(draft.resources.size());
-    parallelFor(
-        found.size(),
-        [&](std::size_t i) {
-            auto images = helm::isRelease(draft.resources[i])
-                              ? std::vector<ImageSlot>()
-                              : findImageSlots(draft.resources[i], reading.config().kinds);
-            if (images.empty())
-                return;
-            found[i] = workloadFor(draft.resources[i]);
-            found[i].containers.reserve(images.size());
-            for (auto& slot : images)
-                found[i].containers.push_back({.name = std::move(slot.name),
-                                               .role = slot.role,
-                                               .pointer = jsonPointer(slot.path),
-                                               .values = {slot.image}});
-        },
-        workloadsWorthAThread);
-
-    std::vector<Workload> workloads = std::move(draft.workloads);
-    for (std::size_t i = 0; i < found.size(); ++i) {
-        if (helm::isRelease(draft.resources[i]))
-            found[i] = helm::releaseWorkload(reading, draft, draft.resources[i]);
-        if (found[i].name.empty())
-            continue;
-        addLegacyInitContainers(reading, draft.resources[i], found[i]);
-        workloads.push_back(std::move(found[i]));
+// This runs on every core, so it leaves unfinished what has to add to the reading.
+std::unique_ptr<Found> findWorkload(const Reading& reading, const Draft& draft, const Resource& resource,
+                                    const flux::ImagePolicies& policies) {
+    if (helm::isRelease(resource))
+        return std::make_unique<Found>();
+    auto images = findImageSlots(resource, reading.config().kinds);
+    if (images.empty())
+        return nullptr;
+    auto found = std::make_unique<Found>(Found{workloadFor(resource)});
+    auto& containers = found->workload.containers;
+    containers.reserve(images.size());
+    for (auto& slot : images) {
+        Container& container = containers.emplace_back();
+        container.name = std::move(slot.name);
+        container.role = slot.role;
+        container.pointer = jsonPointer(slot.path);
+        container.values = {slot.image};
     }
+    if (!hasLegacyInitContainers(resource))
+        finishWorkload(*found, draft, policies);
+    return found;
+}
+
+/// `byResource` has an entry for each of the draft's resources.
+std::vector<Workload> collectWorkloads(Reading& reading, Draft& draft, std::span<std::unique_ptr<Found>> byResource,
+                                       const flux::ImagePolicies& policies) {
+    FoundList all;
+    for (auto& workload : draft.workloads)
+        all.push_back(std::make_unique<Found>(Found{std::move(workload)}));
+    for (std::size_t i = 0; i < byResource.size(); ++i) {
+        auto& found = byResource[i];
+        if (found && !found->finished && helm::isRelease(draft.resources[i]))
+            found->workload = helm::releaseWorkload(reading, draft, draft.resources[i]);
+        else if (found && !found->finished)
+            addLegacyInitContainers(reading, draft.resources[i], found->workload);
+        if (found && !found->workload.name.empty())
+            all.push_back(std::move(found));
+    }
+    std::stable_sort(all.begin(), all.end(),
+                     [](const auto& a, const auto& b) { return a->workload.id < b->workload.id; });
+    std::vector<Workload> workloads;
+    workloads.reserve(all.size());
+    for (const auto& found : all) {
+        if (!found->finished)
+            finishWorkload(*found, draft, policies);
+        reading.diagnostics.insert(found->problems.begin(), found->problems.end());
+        for (const auto& finding : found->findings)
+            reading.remark(finding, finding.severity == Severity::Note ? Severity::Note : Severity::Warning);
+        workloads.push_back(std::move(found->workload));
+    }
+    refuseTwins(reading, workloads);
     return workloads;
 }
 
@@ -169,23 +195,25 @@ Workload workloadFor(const Resource& resource) {
 
 std::vector<Environment> finishDrafts(Reading& reading) {
     const flux::ImagePolicies policies(reading.drafts);
+    std::vector<std::pair<const Draft*, const Resource*>> resources;
+    for (const auto& draft : reading.drafts)
+        for (const auto& resource : draft.resources)
+            resources.emplace_back(&draft, &resource);
+    FoundList found(resources.size());
+    parallelFor(
+        found.size(),
+        [&](std::size_t i) { found[i] = findWorkload(reading, *resources[i].first, *resources[i].second, policies); },
+        resourcesWorthAThread);
+
     std::vector<Environment> environments;
+    std::size_t next = 0;
     for (auto& draft : reading.drafts) {
+        const auto own = std::span(found).subspan(next, draft.resources.size());
+        next += own.size();
         Environment environment{.path = draft.path,
                                 .format = draft.format,
-                                .workloads = findWorkloads(reading, draft),
+                                .workloads = collectWorkloads(reading, draft, own, policies),
                                 .renderer = draft.renderer};
-        std::vector<Remarks> remarks(environment.workloads.size());
-        parallelFor(
-            remarks.size(),
-            [&](std::size_t i) { finishWorkload(environment.workloads[i], draft, policies, remarks[i]); },
-            workloadsWorthAThread);
-        for (auto& [problems, findings] : remarks) {
-            reading.diagnostics.insert(problems.begin(), problems.end());
-            for (const auto& finding : findings)
-                reading.remark(finding, finding.severity == Severity::Note ? Severity::Note : Severity::Warning);
-        }
-        refuseTwins(reading, environment.workloads);
         environment.gaps = draft.gaps;
         environment.resources.reserve(draft.resources.size());
         for (const auto& resource : draft.resources)

@@ -24,7 +24,7 @@ bool isBlockScalar(const yaml::Node* scalar) {
 // Drops what the old and the new text have in common at both ends, but never half a character.
 Splice narrowed(std::string_view value, Splice splice) {
     const auto isInsideCharacter = [](std::string_view text, std::size_t at) {
-        return at < text.size() && (static_cast<unsigned char>(text[at]) & 0xc0U) == 0x80U;
+        return at < text.size() && isContinuationByte(text[at]);
     };
     const auto old = value.substr(splice.begin, splice.end - splice.begin);
     const std::string_view fresh = splice.text;
@@ -114,7 +114,7 @@ std::vector<Splice> rewriteWhole(const yaml::Node* scalar, const std::string& va
     std::string text = yaml::quoted(value);
     if (scalar->style == Style::SingleQuoted && !needsEscapes(value))
         text = '\'' + replaceAll(value, "'", "''") + '\'';
-    else if (scalar->style == Style::Plain && isSafePlain(value, true))
+    else if (scalar->style == Style::Plain && isSafePlain(value, true) && !(scalar->inFlow && contains(value, ":")))
         text = value;
     if (!isBlockScalar(scalar))
         return {
@@ -124,6 +124,14 @@ std::vector<Splice> rewriteWhole(const yaml::Node* scalar, const std::string& va
     const std::size_t bodyBegin = std::min(source.find_first_of("\r\n", begin), source.size());
     const std::size_t lastText = source.substr(0, scalar->end).find_last_not_of(" \r\n") + 1;
     return {{begin, headerEnd, text}, {bodyBegin, std::max(bodyBegin, lastText), ""}};
+}
+
+// YAML lets an anchor's name hold a colon. libyaml and go-yaml start the value there.
+bool hasDisputedAnchor(const yaml::Node* scalar) {
+    const std::string_view source = scalar->document->text();
+    const auto properties = source.substr(scalar->begin, yaml::contentBegin(scalar) - scalar->begin);
+    const auto anchor = properties.substr(std::min(properties.find('&'), properties.size()));
+    return anchor.substr(0, anchor.find_first_of(" \t\r\n")).find_first_of(":?%@`") != std::string_view::npos;
 }
 
 // Some parsers end a plain scalar in a flow collection at a colon, so one that had none is quoted when it gets one.
@@ -146,6 +154,9 @@ Result<std::vector<Splice>> editScalar(const yaml::Node* scalar, const std::vect
     if (scalar->style == Style::Raw)
         return valueSplices;
     const std::string value = applySplices(scalar->scalar(), valueSplices);
+    if (hasDisputedAnchor(scalar))
+        return fail("uneditable", "parsers disagree on where this value's anchor ends", yaml::locate(scalar),
+                    "Name the anchor with letters, digits, - and _ only.");
     if (yaml::contentBegin(scalar) == scalar->end) {
         const auto before = trim(std::string_view(scalar->document->text()).substr(0, scalar->begin));
         if (scalar->begin == scalar->end && !before.ends_with(':') && !before.ends_with('-'))

@@ -1,7 +1,7 @@
 #include "patch/witness_tree.h"
 
 #include "base/text.h"
-#include "yaml/node.h"
+#include "yaml/full_parser.h"
 
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
@@ -100,7 +100,7 @@ std::map<std::string, const WitnessNode*> WitnessNode::members() const {
 Result<std::unique_ptr<WitnessTree>> WitnessTree::read(std::string_view text, const Location& location) {
     auto tree = std::make_unique<WitnessTree>();
     try {
-        std::istringstream stream{std::string(text)};
+        std::istringstream stream(yaml::withoutSurrogates(text).value_or(std::string(text)));
         WitnessBuilder builder(*tree, text.size());
         YAML::Parser(stream).HandleNextDocument(builder);
     } catch (const YAML::Exception& error) {

@@ -17,7 +17,7 @@ std::optional<Diagnostic> lockOn(const Workload& workload) {
     return Diagnostic{"locked",
                       printable(workload.id + " is locked" + (user.empty() ? "" : " by " + user) +
                                 (reason.empty() ? "" : ": " + reason)),
-                      workload.location, "Unlock it, or release it by name with --force."};
+                      workload.policyLocation("locked"), "Unlock it, or release it by name with --force."};
 }
 
 /// What the repository's own policies have against a wish.
@@ -26,7 +26,7 @@ std::optional<Diagnostic> objectionTo(const ImageWish& wish, const ContainerRef&
         return Diagnostic{"ignored",
                           printable(target.workload->id) +
                               " is ignored by its annotation, so Flux would not apply a release",
-                          target.workload->location, "Remove the ignore annotation."};
+                          target.workload->policyLocation("ignore"), "Remove the ignore annotation."};
     if (const auto lock = wish.passLock ? std::nullopt : lockOn(*target.workload))
         return lock;
     const TagPolicy& policy = target.container->policy;

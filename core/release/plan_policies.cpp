@@ -45,7 +45,7 @@ Status writeAnnotation(Plan& plan, ChangeSet& changes, const PolicyWish& wish, c
     }
     if (!best)
         return fail("uneditable", workload.id + " is generated, so it has no annotations to edit", workload.location,
-                    "Set " + key + " through the chart's values or template.");
+                    "Set its policies through the chart's values or template.");
     SLIPWAY_CHECK(best->first.write(changes, wish.value));
     outcome.edited.push_back(best->first.location);
     for (const auto& other : best->second)

@@ -2,7 +2,8 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "yaml/parser.h"
+#include "yaml/full_parser.h"
+#include "yaml/quick_parser.h"
 #include "yaml/scalar_layout.h"
 
 #include <algorithm>
@@ -31,26 +32,21 @@ Location locateByte(const Document& document, std::size_t offset) {
 } // namespace
 
 Result<DocumentPtr> Document::parsed(std::shared_ptr<Document> document) {
-    SLIPWAY_CHECK(Parser(*document).run());
+    if (!parseQuickly(*document))
+        SLIPWAY_CHECK(parseFully(*document));
     return document;
 }
 
 Result<DocumentPtr> Document::parse(std::string path, std::string bytes) {
     auto decoded = decodeFile(path, std::move(bytes));
     SLIPWAY_CHECK(decoded);
-    auto document = std::make_shared<Document>();
-    document->m_origin = {std::move(path)};
-    document->m_text = std::move(decoded->utf8);
-    document->m_encoding = decoded->encoding;
-    return parsed(std::move(document));
+    return parsed(std::make_shared<Document>(Location{std::move(path)}, std::move(decoded->utf8), decoded->encoding));
 }
 
 Result<DocumentPtr> Document::parseEmbedded(const Node* host) {
     if (host->derived || !host->document->isStored())
         return parseOutput(std::string(host->scalar()), locate(host));
-    auto document = std::make_shared<Document>();
-    document->m_origin = locate(host);
-    document->m_text = host->scalar();
+    auto document = std::make_shared<Document>(locate(host), std::string(host->scalar()));
     document->m_host = host;
     return parsed(std::move(document));
 }
@@ -58,9 +54,7 @@ Result<DocumentPtr> Document::parseEmbedded(const Node* host) {
 Result<DocumentPtr> Document::parseOutput(std::string bytes, Location origin) {
     if (bytes.size() > limits::processOutputBytes)
         return fail("limit", "the output is too large to read", origin);
-    auto document = std::make_shared<Document>();
-    document->m_origin = std::move(origin);
-    document->m_text = std::move(bytes);
+    auto document = std::make_shared<Document>(std::move(origin), std::move(bytes));
     document->m_stored = false;
     return parsed(std::move(document));
 }
@@ -68,10 +62,7 @@ Result<DocumentPtr> Document::parseOutput(std::string bytes, Location origin) {
 Result<DocumentPtr> Document::ofText(std::string path, std::string bytes) {
     auto decoded = decodeFile(path, std::move(bytes));
     SLIPWAY_CHECK(decoded);
-    auto document = std::make_shared<Document>();
-    document->m_origin = {std::move(path)};
-    document->m_text = std::move(decoded->utf8);
-    document->m_encoding = decoded->encoding;
+    auto document = std::make_shared<Document>(Location{std::move(path)}, std::move(decoded->utf8), decoded->encoding);
     const auto size = static_cast<std::uint32_t>(document->m_text.size());
     document->m_blocks.push_back(std::make_unique<std::byte[]>(sizeof(Node)));
     const Node* whole = new (document->m_blocks.back().get()) Node{.style = Node::Style::Raw,

@@ -27,6 +27,10 @@ public:
         const Node* value;
     };
 
+    /// A text that has no nodes yet.
+    Document(Location origin, std::string text, Encoding encoding = Encoding::Utf8)
+        : m_origin(std::move(origin)), m_text(std::move(text)), m_encoding(encoding) {}
+
     static Result<DocumentPtr> parse(std::string path, std::string bytes);
     /// The YAML or JSON inside a scalar, which has to outlive the result.
     static Result<DocumentPtr> parseEmbedded(const Node* host);
@@ -49,12 +53,12 @@ public:
     const Location& origin() const { return m_origin; }
 
 private:
-    friend class Parser;
+    friend class TreeBuilder;
     static Result<DocumentPtr> parsed(std::shared_ptr<Document> document);
 
     Location m_origin;
     std::string m_text;
-    Encoding m_encoding = Encoding::Utf8;
+    Encoding m_encoding;
     const Node* m_host = nullptr;
     bool m_stored = true;
     std::vector<Part> m_parts;

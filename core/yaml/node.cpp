@@ -67,6 +67,8 @@ const Node* get(const Node* map, std::string_view key) {
         if (text(follow(children[i - 2])) == key)
             return follow(children[i - 1]);
     }
+    if (!map->hasMergeKey)
+        return nullptr;
     for (const Node* merged : mergedMaps(map)) {
         if (const Node* value = get(merged, key))
             return value;

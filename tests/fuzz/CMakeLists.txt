@@ -1,5 +1,7 @@
 add_executable(fuzzer targets.cpp)
 target_link_libraries(fuzzer PRIVATE slipway_release)
+target_include_directories(fuzzer PRIVATE ..)
+target_compile_options(fuzzer PRIVATE $<$<CONFIG:Release>:-O0>)
 set_target_properties(fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 slipway_precompile(fuzzer core)
 if(SLIPWAY_SANITIZE MATCHES fuzzer)

@@ -14,6 +14,7 @@
 #include "release/proof.h"
 #include "release/pull_request.h"
 #include "release/selection.h"
+#include "support/parser_agreement.h"
 
 #include <iostream>
 
@@ -33,6 +34,10 @@ void collectNodes(const yaml::Node* node, std::vector<const yaml::Node*>& nodes)
     const auto children = node->children();
     for (std::size_t i = yaml::isMap(node) ? 1 : 0; i < children.size(); i += yaml::isMap(node) ? 2 : 1)
         collectNodes(children[i], nodes);
+}
+
+void fuzzQuickParser(const std::string& input) {
+    require(test::compareParsers(input) != test::QuickParse::Differs, "the quick parser gives libyaml's nodes");
 }
 
 /// Spans, scalar layouts, every kind of edit, and the witness.
@@ -137,9 +142,9 @@ void fuzzText(const std::string& input) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     static const std::map<std::string, void (*)(const std::string&)> targets{
-        {"yaml", fuzzYaml}, {"repository", fuzzRepository}, {"text", fuzzText}};
+        {"quick", fuzzQuickParser}, {"yaml", fuzzYaml}, {"repository", fuzzRepository}, {"text", fuzzText}};
     static const auto target = targets.find(qgetenv("SLIPWAY_FUZZ_TARGET").toStdString());
-    require(target != targets.end(), "SLIPWAY_FUZZ_TARGET is yaml, repository or text");
+    require(target != targets.end(), "SLIPWAY_FUZZ_TARGET is quick, yaml, repository or text");
     target->second(std::string(reinterpret_cast<const char*>(data), size));
     return 0;
 }

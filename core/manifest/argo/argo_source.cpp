@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "manifest/argo/application_set.h"
 #include "manifest/argo/image_updater.h"
+#include "manifest/argo/source_overrider.h"
 #include "manifest/helm/values.h"
 #include "manifest/kustomize/real_renderer.h"
 
@@ -11,34 +12,6 @@
 
 namespace slipway::argo {
 namespace {
-
-/// Overrides a Helm value in an Application: in the inline values if it has any, else with a parameter.
-class SourceOverrider : public Overrider {
-public:
-    SourceOverrider(const yaml::Node* source, const yaml::Document* inlineValues)
-        : m_source(source), m_inlineValues(inlineValues) {}
-
-    Location location() const override { return yaml::locate(m_source); }
-    Status set(ChangeSet& changes, const Setting& setting, const std::string& value) const override {
-        const Fragment values = Fragment::nested(setting.path, Fragment::string(value));
-        if (const yaml::Node* object = yaml::get(m_source, {"helm", "valuesObject"}))
-            return changes.merge(object, values);
-        if (m_inlineValues && m_inlineValues->root() && m_inlineValues->isStored())
-            return changes.merge(*m_inlineValues, values);
-        std::vector<std::string> steps;
-        for (const auto& step : setting.path)
-            steps.push_back(replaceAll(step, ".", "\\."));
-        Fragment parameter =
-            Fragment::map({{"name", Fragment::string(join(steps, "."))}, {"value", Fragment::string(value)}});
-        if (yaml::isRetyped(value))
-            parameter.merge(Fragment::map({{"forceString", Fragment::verbatim("true")}}));
-        return changes.merge(m_source, Fragment::nested(yaml::Path{"helm", "parameters"}, Fragment::list({parameter})));
-    }
-
-private:
-    const yaml::Node* m_source;
-    const yaml::Document* m_inlineValues;
-};
 
 /// `[old=]new[:tag][@digest]`, as an entry of a kustomization's `images`.
 const yaml::Node* imageEntry(Arena& arena, const yaml::Node* text) {
@@ -191,8 +164,8 @@ private:
         return std::nullopt;
     }
 
-    const yaml::Node* valuesFromFiles(const yaml::Node* options, const std::optional<std::string>& folder) {
-        const yaml::Node* values = nullptr;
+    std::vector<const yaml::Document*> valueFiles(const yaml::Node* options, const std::optional<std::string>& folder) {
+        std::vector<const yaml::Document*> files;
         for (const yaml::Node* name : yaml::items(yaml::get(options, "valueFiles"))) {
             const auto path = valueFilePath(yaml::text(name), folder);
             auto file = path ? m_reading.document(*path)
@@ -204,7 +177,7 @@ private:
                                                Severity::Note});
             if (file) {
                 m_reading.claim(*path);
-                values = helm::mergeValues(m_arena, values, (*file)->root());
+                files.push_back(*file);
             } else if ((folder || path) && !(file.error().code == "missing-file" &&
                                              yaml::field(options, "ignoreMissingValueFiles") == "true")) {
                 file.error().location = file.error().location.line > 0 ? file.error().location : locateValue(name);
@@ -212,26 +185,34 @@ private:
                 m_draft.blocker = file.error();
             }
         }
-        return values;
+        return files;
     }
 
     bool readChart(const yaml::Node* source, const yaml::Node* stored, const std::optional<std::string>& folder) {
         const yaml::Node* options = yaml::get(source, "helm");
-        const yaml::Node* values = valuesFromFiles(options, folder);
+        const yaml::Node* values = nullptr;
+        std::vector<helm::ValuesOverrider> files;
+        for (const yaml::Document* file : valueFiles(options, folder)) {
+            values = helm::mergeValues(m_arena, values, file->root());
+            // Whoever installs the chart takes its own values, listed or not.
+            if (!folder || file->path() != paths::child(*folder, "values.yaml"))
+                files.emplace_back(*file);
+        }
         const yaml::Node* object = yaml::get(options, "valuesObject");
         const auto text =
             yaml::field(options, "values").empty() ? nullptr : m_reading.embedded(yaml::get(options, "values"));
         if (!text)
             m_draft.gaps.push_back(*(m_draft.blocker = text.error()));
         // Argo CD takes `valuesObject` in place of `values`, not over it.
-        values = helm::mergeValues(m_arena, values,
-                                   yaml::isMap(object) ? object
-                                   : text && *text     ? (*text)->root()
-                                                       : nullptr);
-        for (const yaml::Node* parameter : yaml::items(yaml::get(options, "parameters")))
-            values = helm::withParameter(m_arena, values, yaml::field(parameter, "name"),
-                                         parameterValue(m_arena, parameter));
-        const Overrider* owner = stored ? m_arena.make<SourceOverrider>(stored, text.value_or(nullptr)) : nullptr;
+        const yaml::Node* own = yaml::isMap(object) ? object : text && *text ? (*text)->root() : nullptr;
+        values = helm::mergeValues(m_arena, values, own);
+        for (const yaml::Node* parameter : yaml::items(yaml::get(options, "parameters"))) {
+            const yaml::Node* value = parameterValue(m_arena, parameter);
+            values = helm::withParameter(m_arena, values, yaml::field(parameter, "name"), value);
+            own = helm::withParameter(m_arena, own, yaml::field(parameter, "name"), value);
+        }
+        const Overrider* owner =
+            stored ? m_arena.make<SourceOverrider>(stored, text.value_or(nullptr), own, std::move(files)) : nullptr;
         const std::string release(yaml::field(options, "releaseName").empty() ? m_name
                                                                               : yaml::field(options, "releaseName"));
         if (folder) {

@@ -136,6 +136,20 @@ void applyPatchFile(Reading& reading, const FluxConfig& config, Draft& draft) {
     std::erase_if(draft.resources, [](const Resource& resource) { return !resource.node; });
 }
 
+// Flux takes a generator's output as it is and edits only the patch file. The images still tell where they come from.
+Resource asGenerated(Reading& reading, const Resource& built) {
+    Arena& arena = reading.arena();
+    const auto output = yaml::Document::parseOutput(yaml::flowText(built.node), yaml::locate(built.manifest));
+    Resource generated = Resource::of(output ? arena.keep(*output)->root() : built.node);
+    for (const auto& slot : findImageSlots(built, reading.config().kinds)) {
+        Trace image = Trace::of(slot.image);
+        for (auto& piece : image.pieces)
+            piece.lastResort = true;
+        generated.node = arena.withAt(generated.node, slot.path, arena.scalar(image, slot.image));
+    }
+    return generated;
+}
+
 Draft readTarget(Reading& reading, kustomize::Builder& builder, const FluxConfig& config, const std::string& folder,
                  bool trusted) {
     Draft draft{.names = {paths::shown(folder)}, .path = folder, .format = "flux-v1"};
@@ -144,11 +158,8 @@ Draft readTarget(Reading& reading, kustomize::Builder& builder, const FluxConfig
         kustomize::fill(reading.arena(), built, builder.build(folder));
         draft.gaps = built.gaps;
         draft.blocker = built.blocker;
-        std::string manifests;
         for (const auto& resource : built.resources)
-            manifests += "---\n" + yaml::flowText(resource.node) + '\n';
-        if (const auto output = yaml::Document::parseOutput(manifests, {builder.kustomizationIn(folder)->path, 1}))
-            draft.resources = resourcesIn(*reading.arena().keep(*output));
+            draft.resources.push_back(asGenerated(reading, resource));
     } else if (config.onlyBuilds() || !trusted) {
         draft.gaps.push_back(
             {"untrusted",

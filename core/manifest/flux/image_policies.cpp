@@ -26,8 +26,8 @@ TagPolicy policyFrom(const yaml::Node* spec) {
 
 } // namespace
 
-ImagePolicies::ImagePolicies(const std::vector<Draft>& drafts) {
-    for (const auto& draft : drafts) {
+void ImagePolicies::collect() const {
+    for (const auto& draft : m_drafts) {
         for (const auto& resource : draft.resources) {
             if (resource.is("image.toolkit.fluxcd.io", "ImagePolicy"))
                 m_policies[std::string(resource.nameSpace()).append(":").append(resource.name())] =
@@ -44,6 +44,7 @@ void ImagePolicies::apply(Container& container, std::vector<Diagnostic>& finding
     std::string name;
     if (!contains(comment, "$imagepolicy") || !RE2::PartialMatch(comment, marker, &nameSpace, &name))
         return;
+    std::call_once(m_collected, [this] { collect(); });
     auto policy = m_policies.find(nameSpace + ':' + name);
     if (policy == m_policies.end())
         policy = m_policies.find(':' + name);

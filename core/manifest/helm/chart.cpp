@@ -93,6 +93,25 @@ private:
 
 } // namespace
 
+const yaml::Node* Chart::appVersionBehind(const yaml::Path& value) const {
+    for (const auto& [path, text, prefix] : templates) {
+        if (value.size() <= prefix.size() || !std::equal(prefix.begin(), prefix.end(), value.begin()))
+            continue;
+        const std::string mention = ".Values." + join({value.begin() + std::ssize(prefix), value.end()}, ".");
+        const auto lines =
+            contains(text->text(), mention) ? split(text->text(), '\n') : std::vector<std::string_view>();
+        if (std::none_of(lines.begin(), lines.end(), [&](std::string_view line) {
+                return contains(line, mention) && contains(line, ".Chart.AppVersion");
+            }))
+            continue;
+        for (const auto& version : appVersions) {
+            if (path.starts_with(paths::child(paths::parent(version.path), "templates/")))
+                return version.value;
+        }
+    }
+    return nullptr;
+}
+
 Chart Chart::load(Reading& reading, const std::string& folder) {
     Chart chart{.folder = folder};
     ChartLoader loader(reading, chart);

@@ -27,6 +27,9 @@ struct Chart {
     bool isLibrary = false;
     std::vector<Diagnostic> problems;
 
+    /// The appVersion, if a template falls back to it on the line where it uses this value.
+    const yaml::Node* appVersionBehind(const yaml::Path& value) const;
+
     static Chart load(Reading& reading, const std::string& folder);
 };
 

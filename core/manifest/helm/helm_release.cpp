@@ -52,19 +52,21 @@ const yaml::Node* effectiveValues(Reading& reading, const Draft& environment, co
     return values;
 }
 
-const yaml::Node* chartDefaults(Reading& reading, const Resource& release) {
+std::optional<Chart> localChart(Reading& reading, const Resource& release) {
     const auto folder = localChartOf(reading, release);
     if (!folder)
-        return nullptr;
+        return std::nullopt;
     const auto rootOf = [&](const std::optional<std::string>& path) -> const yaml::Node* {
         const auto document = reading.document(path.value_or(""));
         return document ? (*document)->root() : nullptr;
     };
     const auto files = yaml::items(yaml::get(release.node, {"spec", "chart", "spec", "valuesFiles"}));
-    const yaml::Node* defaults = files.empty() ? rootOf(paths::child(*folder, "values.yaml")) : nullptr;
+    Chart chart = Chart::load(reading, *folder);
+    // These files take the place of the chart's values.yaml.
+    chart.defaults = files.empty() ? chart.defaults : nullptr;
     for (const yaml::Node* file : files)
-        defaults = mergeValues(reading.arena(), defaults, rootOf(paths::resolve("", yaml::text(file))));
-    return defaults;
+        chart.defaults = mergeValues(reading.arena(), chart.defaults, rootOf(paths::resolve("", yaml::text(file))));
+    return chart;
 }
 
 void addMappings(const Resource& release, ValuesImages& images) {
@@ -127,7 +129,8 @@ std::optional<std::string> localChartOf(const Reading& reading, const Resource& 
 }
 
 Workload releaseWorkload(Reading& reading, const Draft& environment, const Resource& release) {
-    ValuesImages images(reading, effectiveValues(reading, environment, release), chartDefaults(reading, release),
+    const auto chart = localChart(reading, release);
+    ValuesImages images(reading, effectiveValues(reading, environment, release), chart ? &*chart : nullptr,
                         {{"spec", "values"}});
     addMappings(release, images);
     Workload workload = workloadFor(release);

@@ -145,9 +145,7 @@ void Charts::listWithoutRendering(Draft& draft, const Installation& installation
          .name = name,
          .baseName = chart.name,
          .location = installation.origin,
-         .containers = ValuesImages(m_reading, mergeValues(m_reading.arena(), chart.defaults, installation.values),
-                                    nullptr, {{}, installation.owner})
-                           .find()});
+         .containers = ValuesImages(m_reading, installation.values, &chart, {{}, installation.owner}).find()});
 }
 
 void Charts::renderAll() {

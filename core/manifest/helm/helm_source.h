@@ -12,7 +12,9 @@ public:
         : m_document(document), m_isNew(isNew) {}
 
     Location location() const override { return m_document.origin(); }
+    const void* home() const override { return &m_document; }
     Status set(ChangeSet& changes, const Setting& setting, const std::string& value) const override;
+    bool sets(const Setting& setting) const { return yaml::at(m_document.root(), setting.path); }
 
 private:
     const yaml::Document& m_document;

@@ -88,9 +88,9 @@ void checkQuotes(Reading& reading, const yaml::Node* value) {
                         locateValue(tag), "Write " + yaml::quoted(tag->scalar()) + '.'});
 }
 
-ValuesImages::ValuesImages(Reading& reading, const yaml::Node* values, const yaml::Node* defaults, ValuesHome home)
-    : m_reading(reading), m_values(values), m_merged(mergeValues(reading.arena(), defaults, values)),
-      m_home(std::move(home)) {}
+ValuesImages::ValuesImages(Reading& reading, const yaml::Node* values, const Chart* chart, ValuesHome home)
+    : m_reading(reading), m_values(values), m_chart(chart),
+      m_merged(mergeValues(reading.arena(), chart ? chart->defaults : nullptr, values)), m_home(std::move(home)) {}
 
 std::string_view ValuesImages::textAt(const yaml::Path& path) const {
     const yaml::Node* value = path.empty() ? nullptr : yaml::at(m_merged, path);
@@ -131,15 +131,16 @@ std::optional<ValuesImages::Parts> ValuesImages::shapeAt(const yaml::Path& path)
     return parts;
 }
 
-void ValuesImages::search(const yaml::Node* node, yaml::Path& path) {
+void ValuesImages::search(const yaml::Node* node, yaml::Path& path, bool switchedOff) {
+    switchedOff = switchedOff || yaml::field(node, "enabled") == "false";
     const auto parts = yaml::isMap(node) ? shapeAt(path) : std::nullopt;
     const auto isGiven = [&](const yaml::Path& at) { return !at.empty() && yaml::at(m_values, at); };
-    if (parts && (isGiven(parts->repository) || isGiven(parts->tag) || isGiven(parts->digest)) &&
+    if (parts && (!switchedOff || isGiven(parts->repository) || isGiven(parts->tag) || isGiven(parts->digest)) &&
         !m_used.contains(parts->repository) && !m_used.contains(parts->tag)) {
         const yaml::Path named(path.begin(), path.end() - (!path.empty() && path.back() == "image" ? 1 : 0));
         if (!textAt(parts->repository).empty())
             add(named.empty() ? "chart-image" : join(named, "."), *parts);
-        else if (!textAt(parts->tag).empty())
+        else if (isGiven(parts->tag) && !textAt(parts->tag).empty())
             m_reading.report({"missing-repository",
                               "these values give the tag " + printable(textAt(parts->tag)) +
                                   " but no repository, and the chart is not here to supply one",
@@ -150,7 +151,7 @@ void ValuesImages::search(const yaml::Node* node, yaml::Path& path) {
     const auto descend = [&](std::string step, const yaml::Node* child) {
         path.push_back(std::move(step));
         if (!yaml::isScalar(child))
-            search(child, path);
+            search(child, path, switchedOff);
         path.pop_back();
     };
     for (const auto& entry : yaml::entries(node))
@@ -172,6 +173,16 @@ Trace ValuesImages::part(const yaml::Path& path, char lead) {
     return lead != 0 && !trace.text.empty() ? trace.ledBy(lead) : trace;
 }
 
+Trace ValuesImages::tagPart(const yaml::Path& path) {
+    Trace given = part(path, ':');
+    const yaml::Node* fallback = m_chart && given.text.empty() ? m_chart->appVersionBehind(path) : nullptr;
+    if (!fallback || fallback->size == 0)
+        return given;
+    Trace version = Trace::of(fallback).described("the chart's appVersion").settableAs(given.pieces.front().setting);
+    version.pieces.front().lastResort = true;
+    return version.ledBy(':');
+}
+
 void ValuesImages::add(std::string name, const Parts& parts) {
     if (contains(textAt(parts.repository), "{{") || contains(textAt(parts.tag), "{{"))
         return;
@@ -184,7 +195,7 @@ void ValuesImages::add(std::string name, const Parts& parts) {
     if (!parts.tag.empty() && whole.tag.empty() && whole.digest.empty()) {
         m_used.insert(parts.tag);
         checkQuotes(m_reading, yaml::at(m_merged, parts.tag));
-        image.inextensible().append(part(parts.tag, ':'));
+        image.inextensible().append(tagPart(parts.tag));
     }
     if (!parts.digest.empty() && !contains(image.text, "@"))
         image.append(part(parts.digest, '@'));
@@ -207,7 +218,7 @@ void ValuesImages::addMapped(const std::string& name, const yaml::Path& registry
 
 std::vector<Container> ValuesImages::find() {
     yaml::Path path;
-    search(m_values, path);
+    search(m_merged, path, false);
     std::set<std::string> names;
     for (auto& container : m_containers) {
         while (!names.insert(container.name).second)

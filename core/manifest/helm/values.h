@@ -1,6 +1,6 @@
 #pragma once
 
-#include "manifest/reading.h"
+#include "manifest/helm/chart.h"
 
 namespace slipway::helm {
 
@@ -23,8 +23,8 @@ struct ValuesHome {
 /// The containers that values show by their shape alone, named as Flux names them.
 class ValuesImages {
 public:
-    /// `defaults` are the chart's values, if it is at hand. They fill in what `values` leave out of an image.
-    ValuesImages(Reading& reading, const yaml::Node* values, const yaml::Node* defaults, ValuesHome home);
+    /// The chart, if it is at hand, fills in what `values` leave out.
+    ValuesImages(Reading& reading, const yaml::Node* values, const Chart* chart, ValuesHome home);
 
     /// Adds the container that Flux's mapping annotations define. Call it before `find`.
     void addMapped(const std::string& name, const yaml::Path& registry, const yaml::Path& repository,
@@ -39,15 +39,17 @@ private:
         yaml::Path digest;
     };
 
-    void search(const yaml::Node* node, yaml::Path& path);
+    void search(const yaml::Node* node, yaml::Path& path, bool switchedOff);
     std::optional<Parts> shapeAt(const yaml::Path& path) const;
     yaml::Path firstPresent(const yaml::Path& parent, std::initializer_list<const char*> keys) const;
     void add(std::string name, const Parts& parts);
+    Trace tagPart(const yaml::Path& path);
     Trace part(const yaml::Path& path, char lead = 0);
     std::string_view textAt(const yaml::Path& path) const;
 
     Reading& m_reading;
     const yaml::Node* m_values;
+    const Chart* m_chart;
     const yaml::Node* m_merged;
     ValuesHome m_home;
     std::set<yaml::Path> m_used;

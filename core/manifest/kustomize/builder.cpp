@@ -200,7 +200,7 @@ void Builder::include(const Step& step, const yaml::Node* entry, bool isComponen
     } else if (isRemote(yaml::text(entry))) {
         step.leaveOut(entry, "the remote base " + printable(yaml::text(entry)) + " is not fetched", isComponent);
     } else if (const yaml::Document* file = step.load(entry)) {
-        const auto resources = storedResourcesIn(*file, step.arena());
+        const auto resources = asStored(resourcesIn(*file), step.arena());
         step.layer.resources.insert(step.layer.resources.end(), resources.begin(), resources.end());
     }
 }

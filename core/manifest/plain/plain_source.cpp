@@ -1,5 +1,6 @@
 #include "manifest/plain/plain_source.h"
 
+#include "base/parallel.h"
 #include "base/paths.h"
 #include "manifest/helm/helm_release.h"
 #include "manifest/image_slots.h"
@@ -13,7 +14,7 @@ namespace {
 struct ManifestFile {
     std::string_view path;
     std::vector<Resource> resources;
-    std::vector<std::pair<std::string, std::string_view>> workloads; ///< `kind/name`, and the namespace.
+    std::vector<std::pair<std::string, std::string>> workloads; ///< `kind/name`, and the namespace.
 };
 
 using Files = std::vector<const ManifestFile*>;
@@ -33,7 +34,7 @@ std::set<std::string_view> repeatingFolders(const Folders& folders) {
     for (const auto& [folder, files] : folders)
         for (const ManifestFile* file : files)
             for (const auto& [name, nameSpace] : file->workloads)
-                homes[name].emplace_back(folder, namespaceOrDefault(nameSpace));
+                homes[name].emplace_back(folder, nameSpace);
     std::set<std::string_view> repeating;
     for (const auto& [folder, files] : folders) {
         std::size_t all = 0;
@@ -46,7 +47,7 @@ std::set<std::string_view> repeatingFolders(const Folders& folders) {
                 ++all;
                 shared += std::any_of(places.begin(), places.end(), elsewhere) ? 1 : 0;
                 identical = identical || std::any_of(places.begin(), places.end(), [&](const auto& place) {
-                                return elsewhere(place) && place.second == namespaceOrDefault(workload.second);
+                                return elsewhere(place) && place.second == workload.second;
                             });
             }
         }
@@ -78,22 +79,29 @@ void separate(Files& files, Folders& environments) {
     files = std::move(rest);
 }
 
+std::vector<ManifestFile> readFiles(Reading& reading) {
+    constexpr std::size_t filesWorthAThread = 100;
+    std::vector<ManifestFile> files;
+    for (const FileEntry* entry : reading.manifestFiles()) {
+        if (!reading.isClaimed(*entry) && !reading.isInChart(entry->path))
+            files.push_back({entry->path, reading.resourcesOf(*entry)});
+    }
+    const auto findWorkloads = [&](std::size_t i) {
+        for (const auto& resource : files[i].resources) {
+            if (!builtInPodPath(resource).empty() || helm::isRelease(resource) ||
+                !findImageSlots(resource, reading.config().kinds).empty())
+                files[i].workloads.emplace_back(std::string(resource.kind()).append("/").append(resource.name()),
+                                                namespaceOrDefault(resource.nameSpace()));
+        }
+    };
+    parallelFor(files.size(), findWorkloads, filesWorthAThread);
+    return files;
+}
+
 } // namespace
 
 void readEnvironments(Reading& reading) {
-    std::vector<ManifestFile> all;
-    for (const FileEntry* entry : reading.manifestFiles()) {
-        if (reading.isClaimed(*entry) || reading.isInChart(entry->path))
-            continue;
-        ManifestFile file{entry->path, reading.resourcesOf(*entry)};
-        for (const auto& resource : file.resources) {
-            if (!builtInPodPath(resource).empty() || helm::isRelease(resource) ||
-                !findImageSlots(resource, reading.config().kinds).empty())
-                file.workloads.emplace_back(std::string(resource.kind()).append("/").append(resource.name()),
-                                            resource.nameSpace());
-        }
-        all.push_back(std::move(file));
-    }
+    const std::vector<ManifestFile> all = readFiles(reading);
     // What lies outside of the opened folder is grouped apart. It counts only for links into that folder.
     for (const bool inScope : {true, false}) {
         Files withWorkloads;
