@@ -173,9 +173,9 @@ void shootHardCases(const Photographer& camera) {
     driver.awaitTags();
     camera.shoot(driver, "sixty-environments-registry-down");
 
-    const ScratchRepository commands(
-        {{".flux.yaml", "version: 1\ncommandUpdated:\n  generators:\n    - command: sh generate.sh\n  updaters:\n    - "
-                        "containerImage: {command: sh update.sh}\n"}});
+    const ScratchRepository commands(ScratchRepository::Files{
+        {".flux.yaml", "version: 1\ncommandUpdated:\n  generators:\n    - command: sh generate.sh\n  updaters:\n    - "
+                       "containerImage: {command: sh update.sh}\n"}});
     driver.window().openRepository(toQt(commands.path()));
     camera.shoot(driver, "untrusted");
     camera.shootDialog(driver, Act::Trust, "trust");
