@@ -35,12 +35,17 @@ void tellUnread(const Inventory& inventory, const std::vector<const Environment*
     tellUntrusted(inventory);
 }
 
+// The process is about to end, and freeing a large inventory node by node would take a tenth of its time.
+void neverFree(std::shared_ptr<const void> value) {
+    static auto* const kept = new std::vector<std::shared_ptr<const void>>;
+    kept->push_back(std::move(value));
+}
+
 } // namespace
 
-// The process is about to end, and freeing a large inventory node by node would take a tenth of its time.
 Session::~Session() {
-    static auto* const kept = new std::vector<std::shared_ptr<const void>>;
-    kept->insert(kept->end(), {m_project, m_inventory});
+    neverFree(m_project);
+    neverFree(m_inventory);
 }
 
 Status Session::open() {

@@ -20,7 +20,9 @@ struct ChangedBlock {
 
 std::string readableText(const std::string& bytes) {
     auto decoded = yaml::decode(bytes);
-    return decoded ? std::move(decoded->utf8) : bytes;
+    if (!decoded)
+        return bytes;
+    return std::move(decoded->utf8);
 }
 
 /// Where each line starts, and then where the text ends.

@@ -22,7 +22,7 @@ bool isBlockScalar(const yaml::Node* scalar) {
 }
 
 // Drops what the old and the new text have in common at both ends, but never half a character.
-Splice narrowed(std::string_view value, Splice splice) {
+Splice narrowed(std::string_view value, const Splice& splice) {
     const auto isInsideCharacter = [](std::string_view text, std::size_t at) {
         return at < text.size() && isContinuationByte(text[at]);
     };

@@ -54,8 +54,8 @@ void addVendorDate(const QJsonValue& tag, const QJsonValue& date, bool ofBuild, 
 bool readVendorPage(Vendor vendor, const HttpReply& reply, BulkDates& dates) {
     const auto page = QJsonDocument::fromJson(reply.body);
     if (vendor == Vendor::Harbor) {
-        for (const QJsonValue& artifact : page.array()) {
-            for (const QJsonValue& tag : artifact["tags"].toArray()) {
+        for (const QJsonValue artifact : page.array()) {
+            for (const QJsonValue tag : artifact["tags"].toArray()) {
                 addVendorDate(tag, artifact["extra_attrs"]["created"], true, dates);
                 addVendorDate(tag, artifact["push_time"], false, dates);
             }
@@ -65,7 +65,7 @@ bool readVendorPage(Vendor vendor, const HttpReply& reply, BulkDates& dates) {
     const char* field = vendor == Vendor::DockerHub ? "tag_last_pushed"
                         : vendor == Vendor::Quay    ? "start_ts"
                                                     : "lastUpdateTime";
-    for (const QJsonValue& tag : page[vendor == Vendor::DockerHub ? "results" : "tags"].toArray())
+    for (const QJsonValue tag : page[vendor == Vendor::DockerHub ? "results" : "tags"].toArray())
         addVendorDate(tag, tag[field], false, dates);
     return page["next"].isString() || page["has_additional"].toBool() || !nextPage(reply).isEmpty();
 }

@@ -37,6 +37,7 @@ public:
     void shoot(const Driver& driver, const QString& name) const {
         QTest::qWait(350); // for dates and details, which wait until the list rests
         settle();
+        QTest::qWait(20); // for nested layouts
         QPixmap picture = driver.window().grab();
         QWidget* dialog =
             QApplication::activePopupWidget() ? QApplication::activePopupWidget() : QApplication::activeModalWidget();

@@ -21,7 +21,7 @@ using namespace slipway::test;
 namespace {
 
 double millisecondsOf(const QElapsedTimer& timer) {
-    return static_cast<double>(timer.nsecsElapsed() / 10'000) / 100;
+    return std::round(static_cast<double>(timer.nsecsElapsed()) / 1e4) / 100;
 }
 
 /// Notices the longest time for which the GUI thread did not come back to its event loop.
@@ -114,7 +114,7 @@ double peakMegabytes() {
 #ifdef Q_OS_MACOS
     usage.ru_maxrss /= 1024;
 #endif
-    return static_cast<double>(usage.ru_maxrss / 1024);
+    return std::round(static_cast<double>(usage.ru_maxrss) / 1024);
 }
 
 } // namespace

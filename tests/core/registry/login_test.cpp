@@ -262,8 +262,8 @@ private slots:
         std::string written = tagText(client.tags(image("r.test/other")));
         for (QDirIterator files(cache.path(), QDir::Files); files.hasNext();)
             written += storage::readFile(files.next().toStdString()).value_or("");
-        VERIFY_CONTAINS(written, "status 400");
-        VERIFY_CONTAINS(written, "linux/amd64");
+        QVERIFY(contains(written, "status 400"));
+        QVERIFY(contains(written, "linux/amd64"));
         QVERIFY(!contains(written, "hunter2") && !contains(written, QByteArray("u:hunter2").toBase64().toStdString()));
     }
 

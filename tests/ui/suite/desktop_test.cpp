@@ -215,7 +215,7 @@ private slots:
              {Act::Explain, Act::Tags, Act::Policies, Act::Promote, Act::StageImage, Act::SignIn, Act::Clusters,
               Act::Preferences, Act::CloneRepository, Act::Keys, Act::Palette, Act::History, Act::Problems}) {
             window.trigger(act);
-            QCOMPARE(unnamedControls(window.window()), QStringList());
+            QCOMPARE(unnamedControls(window.window()).join(", "), "");
             window.press(Qt::Key_Escape);
         }
     }

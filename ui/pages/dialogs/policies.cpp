@@ -52,8 +52,8 @@ public:
             if (text == pattern.before)
                 continue;
             if (const auto valid = TagPolicy{text}.validate(); !valid) {
+                pattern.field->setFocus(); // first, since it clears the banner
                 banner().tell({Tone::Warning, Wording::problem(valid.error())});
-                pattern.field->setFocus();
                 return;
             }
             if (pattern.forAll)
