@@ -36,8 +36,7 @@ Status proveAndDeliver(const Session& session, const Plan& plan, const std::stri
         return {};
     }
     auto delivery =
-        deliver(session.project(), *attempt.proof,
-                {.commit = commit, .push = options.push, .progress = [](const std::string& step) { tell(step); }});
+        deliver(session.project(), *attempt.proof, {.commit = commit, .push = options.push, .progress = tellProgress});
     SLIPWAY_CHECK(delivery);
     attempt.delivery = std::move(*delivery);
     return {};

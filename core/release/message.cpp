@@ -99,11 +99,11 @@ std::string summaryOf(const Plan& plan, const MessageFacts& facts) {
         return policyVerb(plan) + facts.who() + facts.where("in");
     const bool oneImage = facts.images.size() == 1;
     const std::string version = oneImage ? shortVersion(facts.images[0]) : "";
+    std::string what = oneImage ? std::string(paths::name(ImageRef::split(facts.images[0]).name)) : facts.who();
     if (plan.request.action == Request::Action::Rollback)
-        return "Roll back " + facts.who() + (oneImage ? " to " + version : "") + facts.where("in");
-    std::string what = facts.who();
+        return "Roll back " + what + (oneImage ? " to " + version : "") + facts.where("in");
     if (oneImage)
-        what = std::string(paths::name(ImageRef::split(facts.images[0]).name)) + ' ' + version;
+        what += ' ' + version;
     else if (facts.workloads.size() == 1)
         what = counted(facts.images.size(), "image") + " of " + what;
     const std::string verb = plan.request.action == Request::Action::Promote      ? "Promote "

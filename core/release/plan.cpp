@@ -133,8 +133,12 @@ std::vector<Diagnostic> Plan::refusals() const {
     std::vector<Diagnostic> causes;
     std::set<Diagnostic> seen;
     for (const auto& outcome : outcomes) {
-        if (outcome.state == Outcome::State::Refused && seen.insert(outcome.cause).second)
-            causes.push_back(outcome.cause);
+        if (outcome.state != Outcome::State::Refused || !seen.insert(outcome.cause).second)
+            continue;
+        causes.push_back(outcome.cause);
+        // A cause outside the repository, such as a registry's answer, is placed at the first image that it stops.
+        if (const ContainerRef stopped = base->find(outcome.key); stopped && outcome.cause.location.file.empty())
+            causes.back().location = stopped.container->source;
     }
     return causes;
 }

@@ -3,6 +3,7 @@
 #include "delegates/board_delegate.h"
 #include "delegates/strip.h"
 
+#include <QAbstractButton>
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QScopedValueRollback>
@@ -83,6 +84,7 @@ BoardView::BoardView(BoardModel& model)
     verticalHeader()->viewport()->installEventFilter(this);
     m_corner->installEventFilter(this);
     setCornerButtonEnabled(false);
+    findChild<QAbstractButton*>()->setAccessibleName(verticalHeader()->accessibleName());
     setShowGrid(false);
     viewport()->setAttribute(Qt::WA_Hover);
     setTabKeyNavigation(false);

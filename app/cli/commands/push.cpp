@@ -10,7 +10,7 @@ Result<Exit> runPush(Session& session) {
     const auto delivery =
         pushBranch(session.project(), {.commit = {.newBranch = session.options().branch, .run = session.gitOptions()},
                                        .push = true,
-                                       .progress = [](const std::string& step) { tell(step); }});
+                                       .progress = tellProgress});
     SLIPWAY_CHECK(delivery);
     tellDelivery(*delivery);
     return delivery->pushFailure ? Exit::Failed : Exit::Done;

@@ -86,6 +86,11 @@ void tell(std::string_view text) {
     printLine(text, Stream::Err);
 }
 
+void tellProgress(std::string_view step) {
+    if (isTerminal(Stream::Err))
+        tell(step);
+}
+
 void tellFailure(const Diagnostic& failure) {
     tell("error: " + failure.text());
 }

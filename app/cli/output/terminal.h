@@ -21,6 +21,8 @@ void printLine(std::string_view text, Stream stream = Stream::Out);
 /// Exact in a pipe or a file; coloured and harmless on a terminal.
 void printDiff(std::string_view diff, Stream stream = Stream::Out);
 void tell(std::string_view text);
+/// Only where a person watches: cron would mail it.
+void tellProgress(std::string_view step);
 void tellFailure(const Diagnostic& failure);
 /// Whether everything so far was written.
 bool flushOutput();

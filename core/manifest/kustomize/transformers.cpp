@@ -61,6 +61,8 @@ void setNamespace(const Step& step, const yaml::Node* nameSpace, bool unsetOnly)
     if (yaml::isNull(nameSpace) || yaml::text(nameSpace).empty())
         return;
     for (auto& resource : step.layer.resources) {
+        if (resource.kind() == "Namespace" && resource.group().empty() && !unsetOnly)
+            resource.setMetadata(step.arena(), "name", nameSpace);
         if (!resource.isClusterScoped() && resource.nameSpace() != nameSpace->scalar() &&
             (!unsetOnly || resource.nameSpace().empty()))
             resource.setMetadata(step.arena(), "namespace", nameSpace);
