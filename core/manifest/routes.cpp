@@ -1,5 +1,6 @@
 #include "manifest/routes.h"
 
+#include "base/paths.h"
 #include "base/text.h"
 #include "manifest/image_text.h"
 
@@ -21,11 +22,16 @@ protected:
     bool isManifest() const override { return true; }
 };
 
-std::vector<const Stage*> stagesOutwards(const Workload& workload) {
+/// From the innermost outwards, but the manifest itself and the environment's own folder before the layers elsewhere.
+std::vector<const Stage*> stagesByPreference(const ContainerRef& target) {
     std::vector<const Stage*> stages;
-    for (const Stage* stage = workload.stages; stage; stage = stage->previous)
+    for (const Stage* stage = target.workload->stages; stage; stage = stage->previous)
         stages.push_back(stage);
     std::reverse(stages.begin(), stages.end());
+    std::stable_partition(stages.begin(), stages.end(), [&](const Stage* stage) {
+        const std::string file = stage->overrider->location().file;
+        return file.empty() || paths::isWithin(file, target.environment->path);
+    });
     return stages;
 }
 
@@ -63,20 +69,21 @@ std::vector<Route> settingRoutes(const yaml::Node* image) {
 
 } // namespace
 
-std::vector<Route> imageRoutes(const Inventory& inventory, const Workload& workload, const Container& container) {
+std::vector<Route> imageRoutes(const Inventory& inventory, const ContainerRef& target) {
+    const Container& container = *target.container;
     const bool isOneValue = container.values.size() == 1 && container.values.front()->size > 0;
     auto routes = isOneValue ? settingRoutes(container.values.front()) : std::vector<Route>();
-    for (const Stage* stage : stagesOutwards(workload)) {
-        if (auto route = stage->overrider->imageRoute({inventory, workload, *stage}, container))
+    for (const Stage* stage : stagesByPreference(target)) {
+        if (auto route = stage->overrider->imageRoute({inventory, *target.workload, *stage}, container))
             routes.push_back(std::move(*route));
     }
     std::stable_partition(routes.begin(), routes.end(), [](const Route& route) { return !route.isPatch; });
     return routes;
 }
 
-std::vector<Route> annotationRoutes(const Inventory& inventory, const Workload& workload, const std::string& key) {
+std::vector<Route> annotationRoutes(const Inventory& inventory, const ContainerRef& target, const std::string& key) {
     std::vector<Route> routes;
-    const yaml::Node* current = yaml::get(workload.resource, {"metadata", "annotations", key});
+    const yaml::Node* current = yaml::get(target.workload->resource, {"metadata", "annotations", key});
     if (const yaml::Node* stored = storedOriginal(current)) {
         routes.push_back(
             {{stored},
@@ -90,8 +97,8 @@ std::vector<Route> annotationRoutes(const Inventory& inventory, const Workload& 
                  return changes.remove(stored, true);
              }});
     }
-    for (const Stage* stage : stagesOutwards(workload)) {
-        if (auto route = stage->overrider->annotationRoute({inventory, workload, *stage}, key))
+    for (const Stage* stage : stagesByPreference(target)) {
+        if (auto route = stage->overrider->annotationRoute({inventory, *target.workload, *stage}, key))
             routes.push_back(std::move(*route));
     }
     return routes;

@@ -4,10 +4,10 @@
 
 namespace slipway {
 
-/// The overrides that would decide a container's image, from the innermost outwards.
-std::vector<Route> imageRoutes(const Inventory& inventory, const Workload& workload, const Container& container);
+/// The overrides that would decide a container's image, the most fitting first.
+std::vector<Route> imageRoutes(const Inventory& inventory, const ContainerRef& target);
 /// The ways to set or remove an annotation: where it stands now, then the overrides.
-std::vector<Route> annotationRoutes(const Inventory& inventory, const Workload& workload, const std::string& key);
+std::vector<Route> annotationRoutes(const Inventory& inventory, const ContainerRef& target, const std::string& key);
 
 /// The resources of a file, each with the file itself as its first stage.
 std::vector<Resource> asStored(std::vector<Resource> resources, Arena& arena);

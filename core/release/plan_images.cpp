@@ -75,7 +75,7 @@ void ImagePlanner::indexClaims() {
                          [&](const yaml::Node* source) { related = related || sources.contains(source); });
         if (!related)
             continue;
-        for (auto& route : imageRoutes(m_inventory, *each.workload, *each.container))
+        for (auto& route : imageRoutes(m_inventory, each))
             (*m_byClaim)[std::move(route.claim)].push_back(each);
     }
 }
@@ -118,7 +118,7 @@ std::optional<ImagePlanner::Option> ImagePlanner::inPlace(const Goal& goal, bool
 
 std::vector<ImagePlanner::Option> ImagePlanner::overrides(const Goal& goal) {
     std::vector<Option> options;
-    for (auto& route : imageRoutes(m_inventory, *goal.target.workload, *goal.target.container)) {
+    for (auto& route : imageRoutes(m_inventory, goal.target)) {
         if (!m_byClaim)
             indexClaims();
         const auto [judged, isNew] = m_bystanders.try_emplace({route.claim, goal.image.version()});

@@ -4,40 +4,64 @@
 #include "manifest/routes.h"
 
 #include <algorithm>
+#include <set>
 
 namespace slipway {
 namespace {
 
-/// The other workloads that a route would change too.
-std::vector<ContainerRef> sharersOf(const Plan& plan, const PolicyWish& wish, const Workload& target,
-                                    const std::string& key, const Claim& claim) {
-    std::vector<ContainerRef> sharers;
-    for (const auto* environments : {&plan.base->environments, &plan.base->beyondScope}) {
-        for (const auto& environment : *environments) {
-            for (const auto& workload : environment.workloads) {
-                const ContainerRef other{&environment, &workload};
-                const auto wantsTheSame = [&](const PolicyWish& w) {
-                    return w.policy == wish.policy && w.value == wish.value && w.key == other.key();
-                };
-                const bool mayShare = workload.baseName == target.baseName || workload.policies.contains(wish.policy);
-                if (&workload == &target || !mayShare)
-                    continue;
-                const auto routes = annotationRoutes(*plan.base, workload, key);
-                if (std::any_of(routes.begin(), routes.end(),
-                                [&](const Route& route) { return route.claim == claim; }) &&
-                    std::none_of(plan.request.policies.begin(), plan.request.policies.end(), wantsTheSame))
-                    sharers.push_back(other);
+/// Tells which other workloads a route would change too.
+class Sharers {
+public:
+    explicit Sharers(const Plan& plan) : m_inventory(*plan.base) {
+        for (const auto& wish : plan.request.policies)
+            m_wished.emplace(m_inventory.find(wish.key).workload, wish.policy, wish.value);
+    }
+
+    std::vector<ContainerRef> of(const PolicyWish& wish, const Workload& target, const std::string& key,
+                                 const Claim& claim) {
+        std::vector<ContainerRef> sharers;
+        for (const ContainerRef& other : claimsOn(key)[claim]) {
+            const Workload& workload = *other.workload;
+            const bool mayShare = workload.baseName == target.baseName || workload.policies.contains(wish.policy);
+            if (&workload != &target && mayShare && !m_wished.contains({&workload, wish.policy, wish.value}))
+                sharers.push_back(other);
+        }
+        return sharers;
+    }
+
+private:
+    using Claims = std::map<Claim, std::vector<ContainerRef>>;
+
+    Claims& claimsOn(const std::string& key) {
+        const auto [claims, isNew] = m_claims.try_emplace(key);
+        if (!isNew)
+            return claims->second;
+        for (const auto* environments : {&m_inventory.environments, &m_inventory.beyondScope}) {
+            for (const auto& environment : *environments) {
+                for (const auto& workload : environment.workloads) {
+                    for (auto& route : annotationRoutes(m_inventory, {&environment, &workload}, key)) {
+                        auto& holders = claims->second[std::move(route.claim)];
+                        if (holders.empty() || holders.back().workload != &workload)
+                            holders.push_back({&environment, &workload});
+                    }
+                }
             }
         }
+        return claims->second;
     }
-    return sharers;
-}
 
-Status writeAnnotation(Plan& plan, ChangeSet& changes, const PolicyWish& wish, const Workload& workload,
-                       const std::string& key, Outcome& outcome) {
+    const Inventory& m_inventory;
+    std::set<std::tuple<const Workload*, std::string, std::optional<std::string>>> m_wished;
+    std::map<std::string, Claims> m_claims;
+};
+
+Status writeAnnotation(Plan& plan, ChangeSet& changes, Sharers& known, const PolicyWish& wish, const std::string& key,
+                       Outcome& outcome) {
+    const ContainerRef target = plan.base->find(wish.key);
+    const Workload& workload = *target.workload;
     std::optional<std::pair<Route, std::vector<ContainerRef>>> best;
-    for (auto& route : annotationRoutes(*plan.base, workload, key)) {
-        auto sharers = sharersOf(plan, wish, workload, key, route.claim);
+    for (auto& route : annotationRoutes(*plan.base, target, key)) {
+        auto sharers = known.of(wish, workload, key, route.claim);
         if (!best || sharers.size() < best->second.size())
             best.emplace(std::move(route), std::move(sharers));
         if (best->second.empty())
@@ -54,7 +78,7 @@ Status writeAnnotation(Plan& plan, ChangeSet& changes, const PolicyWish& wish, c
     return {};
 }
 
-Status planPolicy(Plan& plan, ChangeSet& changes, const PolicyWish& wish, Outcome& outcome) {
+Status planPolicy(Plan& plan, ChangeSet& changes, Sharers& sharers, const PolicyWish& wish, Outcome& outcome) {
     const ContainerRef found = plan.base->find(wish.key);
     if (!found.workload)
         return fail("unknown-workload", wish.key.text() + " does not exist");
@@ -75,7 +99,7 @@ Status planPolicy(Plan& plan, ChangeSet& changes, const PolicyWish& wish, Outcom
             return fail(*container.blocker);
     }
     for (const auto& key : flux::annotationKeys(workload, wish.policy))
-        SLIPWAY_CHECK(writeAnnotation(plan, changes, wish, workload, key, outcome));
+        SLIPWAY_CHECK(writeAnnotation(plan, changes, sharers, wish, key, outcome));
     return {};
 }
 
@@ -86,9 +110,10 @@ std::string effectivePolicy(const std::string& value) {
 }
 
 void planPolicies(Plan& plan, ChangeSet& changes) {
+    Sharers sharers(plan);
     for (const auto& wish : plan.request.policies) {
         Outcome outcome{.key = wish.key, .to = wish.value.value_or(""), .policy = wish.policy};
-        if (const Status planned = planPolicy(plan, changes, wish, outcome); !planned) {
+        if (const Status planned = planPolicy(plan, changes, sharers, wish, outcome); !planned) {
             outcome.state = Outcome::State::Refused;
             outcome.cause = planned.error();
         }

@@ -299,7 +299,9 @@ QVariant BoardModel::headerData(int section, Qt::Orientation orientation, int ro
     if (role != Qt::DisplayRole)
         return {};
     if (orientation == Qt::Horizontal)
-        return !isPacked() ? columnAt(section)->title : section == 0 ? tr("Environments") : QString();
+        return !isPacked()    ? Wording::wholeEnvironment(columnAt(section)->title.toStdString())
+               : section == 0 ? tr("Environments")
+                              : QString();
     const Row& row = m_rows[section];
     return row.line && !row.standsAlone ? row.line->title : row.group->title;
 }

@@ -28,7 +28,7 @@ ListRow ReviewText::ofChange(const ChangeRow& change) {
     using Kind = ChangeRow::Kind;
     ListRow row{.title = change.key.target.workload.empty() ? Wording::line(change.place.text())
                                                             : ofTarget(change.key.target),
-                .aside = Wording::line(change.key.target.environment)};
+                .aside = Wording::wholeEnvironment(change.key.target.environment)};
     const bool stays = change.to.empty() && change.key.policy.empty();
     QStringList details{stays && change.from.empty()
                             ? QString()

@@ -91,10 +91,10 @@ void ContainerPanel::showHeading() {
     }
     const QString name =
         Wording::line(workload->name == container->name ? workload->name : workload->name + " › " + container->name);
-    m_title->setText(tr("%1 in %2")
-                         .arg(workloads.size() > environments.size() ? Wording::workloads(workloads.size()) : name,
-                              environments.size() > 1 ? Wording::environments(environments.size())
-                                                      : Wording::environment(environment->name)));
+    const QString what = workloads.size() > environments.size() ? Wording::workloads(workloads.size()) : name;
+    const QString where =
+        environments.size() > 1 ? Wording::environments(environments.size()) : Wording::environment(environment->name);
+    m_title->setText(environments.size() == 1 && environment->name == "." ? what : tr("%1 in %2").arg(what, where));
     m_title->setAccessibleDescription(environments.size() > 1 ? QString()
                                                               : Wording::line(m_chosen.current.key().text()));
     m_image->setText(Wording::line(container->image.text()));
@@ -132,7 +132,7 @@ void ContainerPanel::showExplanation(const Explanation& explanation) {
             return {.icon = "link",
                     .title = ReviewText::ofTarget(key),
                     .badge = tr("same source"),
-                    .detail = Wording::line(key.environment),
+                    .detail = Wording::wholeEnvironment(key.environment),
                     .detailIsPath = true};
         }
         const OriginStep& step = m_explanation.chain[row];

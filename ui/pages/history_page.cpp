@@ -187,7 +187,7 @@ void HistoryPage::showEntry(int row) {
     m_changes->rows().setRows(entry->changes.size(), [entry](int index) -> ListRow {
         const HistoryChange& change = entry->changes[index];
         return {.title = ReviewText::ofTarget(change.key),
-                .aside = Wording::line(change.key.environment),
+                .aside = Wording::wholeEnvironment(change.key.environment),
                 .detail = ReviewText::ofMove(change.policy, change.from, change.to)};
     });
     constexpr std::size_t mostRowsShown = 6;

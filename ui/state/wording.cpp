@@ -77,9 +77,13 @@ QString Wording::workloadName(std::string_view id) {
     return line(id.substr(id.find('/') + 1));
 }
 
+QString Wording::wholeEnvironment(std::string_view name) {
+    return name == "." ? tr("repository root") : line(name);
+}
+
 QString Wording::environment(std::string_view name) {
     constexpr int longest = 24;
-    const QString whole = line(name);
+    const QString whole = wholeEnvironment(name);
     const QString end = whole.right(longest);
     return end == whole ? whole : u'…' + end.mid(std::max<qsizetype>(end.indexOf('/'), 0));
 }

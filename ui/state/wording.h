@@ -25,6 +25,7 @@ public:
     static QString shortCommit(std::string_view id);
     /// `web` for `shop:deployment/web`.
     static QString workloadName(std::string_view id);
+    static QString wholeEnvironment(std::string_view name);
     /// An environment's name, with fewer folders if it is long.
     static QString environment(std::string_view name);
     static QString containers(std::size_t count);

@@ -89,7 +89,7 @@ private:
         const QString what = count > 1 ? Wording::workloads(count)
                                        : tr("%1 in %2")
                                              .arg(Wording::line(chosen.current.workload->name),
-                                                  Wording::line(chosen.current.environment->name));
+                                                  Wording::wholeEnvironment(chosen.current.environment->name));
         return tr("The policies of %1 are annotations in git, so a change is reviewed and committed like a release.")
             .arg(what);
     }

@@ -95,7 +95,7 @@ void askAboutRollback(QWidget* parent, Session& session, const RollbackOptions& 
                     Tone::Warning,
                     ReviewText::ofTarget(change.key),
                     {},
-                    Wording::line(change.key.environment),
+                    Wording::wholeEnvironment(change.key.environment),
                     ReviewText::ofMove({}, change.from, change.to)};
         });
         moved->setFixedHeight(std::min<int>(std::ssize(rollback.movedSince), 6) * theme::rowHeight() + 2);
