@@ -6,6 +6,8 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+# Qt asks for -fPIC, under which GCC inlines no function that another library could replace.
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 # Told that the language is C++20, moc 6.4 stumbles over the standard library's concepts.
 set(CMAKE_AUTOMOC_COMPILER_PREDEFINES OFF)

@@ -16,14 +16,15 @@ struct Attempt {
     std::vector<Diagnostic> failures;
 };
 
-Status proveAndDeliver(const Session& session, const Plan& plan, const std::string& source, Attempt& attempt) {
+Status proveAndDeliver(const Session& session, const PlanPtr& shared, const std::string& source, Attempt& attempt) {
+    const Plan& plan = *shared;
     const Options& options = session.options();
     if (options.watch) {
         const auto watched = watchedContexts(session, plan);
         SLIPWAY_CHECK(watched);
         attempt.watched = *watched;
     }
-    auto proof = prove(plan, session.project().reader(), {.cancel = interruption()});
+    auto proof = prove(shared, session.project().reader(), {.cancel = interruption()});
     SLIPWAY_CHECK(proof);
     attempt.proof = std::move(*proof);
     const CommitOptions commit{.message = {options.message, options.user, source},
@@ -103,14 +104,15 @@ UpdateOptions updateOptions(const Options& options) {
 Result<Exit> carryOut(Session& session, const Result<Request>& request, const std::string& source) {
     SLIPWAY_CHECK(request);
     const Options& options = session.options();
-    Result<Plan> plan = makePlan(session.inventory(), *request, interruption());
+    Result<Plan> planned = makePlan(session.inventory(), *request, interruption());
     if (options.interactive)
-        plan = reviewInteractively(*plan);
-    SLIPWAY_CHECK(plan);
+        planned = reviewInteractively(*planned);
+    SLIPWAY_CHECK(planned);
+    const auto plan = std::make_shared<const Plan>(std::move(*planned));
 
     Attempt attempt{.failures = plan->refusals()};
     if (attempt.failures.empty()) {
-        if (const auto done = proveAndDeliver(session, *plan, source, attempt); !done)
+        if (const auto done = proveAndDeliver(session, plan, source, attempt); !done)
             attempt.failures.push_back(done.error());
     }
     reportAttempt(options, *plan, attempt);

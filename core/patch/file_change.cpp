@@ -7,7 +7,11 @@
 namespace slipway {
 
 std::string applySplices(std::string_view text, const std::vector<Splice>& splices) {
+    std::size_t size = text.size();
+    for (const auto& splice : splices)
+        size += splice.text.size() - (splice.end - splice.begin);
     std::string result;
+    result.reserve(size);
     std::size_t copied = 0;
     for (const auto& splice : splices) {
         result.append(text.substr(copied, splice.begin - copied)).append(splice.text);

@@ -11,6 +11,17 @@
 #include <sstream>
 
 namespace slipway {
+namespace {
+
+/// The same YAML in a form that yaml-cpp reads: it does not take a lone CR for a line break.
+std::string forYamlCpp(std::string_view source) {
+    std::string text = yaml::withoutSurrogates(source).value_or(std::string(source));
+    for (auto at = text.find('\r'); at != std::string::npos; at = text.find('\r', at + 1))
+        text[at] = text[at + 1] == '\n' ? '\r' : '\n';
+    return text;
+}
+
+} // namespace
 
 class WitnessBuilder : public YAML::EventHandler {
 public:
@@ -100,7 +111,7 @@ std::map<std::string, const WitnessNode*> WitnessNode::members() const {
 Result<std::unique_ptr<WitnessTree>> WitnessTree::read(std::string_view text, const Location& location) {
     auto tree = std::make_unique<WitnessTree>();
     try {
-        std::istringstream stream(yaml::withoutSurrogates(text).value_or(std::string(text)));
+        std::istringstream stream(forYamlCpp(text));
         WitnessBuilder builder(*tree, text.size());
         YAML::Parser(stream).HandleNextDocument(builder);
     } catch (const YAML::Exception& error) {

@@ -32,6 +32,8 @@ struct Plan {
     std::vector<Diagnostic> refusals() const;
 };
 
+using PlanPtr = std::shared_ptr<const Plan>;
+
 /// Finds the narrowest edits that fulfil the request. Writes nothing.
 Plan makePlan(const InventoryPtr& base, const Request& request, const Cancel& cancel = {});
 

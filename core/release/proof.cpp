@@ -65,6 +65,11 @@ Status checkConsent(const Plan& plan, const std::vector<SideEffect>& effects) {
 } // namespace
 
 Result<Proof> prove(Plan plan, const InventoryReader& reader, const ProofOptions& options) {
+    return prove(std::make_shared<const Plan>(std::move(plan)), reader, options);
+}
+
+Result<Proof> prove(PlanPtr shared, const InventoryReader& reader, const ProofOptions& options) {
+    const Plan& plan = *shared;
     SLIPWAY_CHECK(checkNoRefusals(plan));
     FileContents edited;
     for (const auto& change : plan.files)
@@ -100,7 +105,7 @@ Result<Proof> prove(Plan plan, const InventoryReader& reader, const ProofOptions
          "compared " + counted(effects->containersCompared, "container") + "; yaml-cpp compared every value of " +
              counted(witnessed, "file")}};
     proof.m_checks.insert(proof.m_checks.end(), rendered->begin(), rendered->end());
-    proof.m_plan = std::move(plan);
+    proof.m_plan = std::move(shared);
     proof.m_after = *after;
     proof.m_sideEffects = std::move(effects->unasked);
     return proof;

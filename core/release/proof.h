@@ -21,7 +21,7 @@ struct ProofOptions {
 /// Evidence that a plan does what it says and no more. Only `prove` makes one, and only one can be committed.
 class Proof {
 public:
-    const Plan& plan() const { return m_plan; }
+    const Plan& plan() const { return *m_plan; }
     /// The inventory of the edited snapshot.
     const InventoryPtr& after() const { return m_after; }
     /// Every change beyond the wishes. None needs consent unless the request allows shared values.
@@ -29,10 +29,10 @@ public:
     const std::vector<ProofCheck>& checks() const { return m_checks; }
 
 private:
-    friend Result<Proof> prove(Plan plan, const InventoryReader& reader, const ProofOptions& options);
+    friend Result<Proof> prove(PlanPtr shared, const InventoryReader& reader, const ProofOptions& options);
     Proof() = default;
 
-    Plan m_plan;
+    PlanPtr m_plan;
     InventoryPtr m_after;
     std::vector<SideEffect> m_sideEffects;
     std::vector<ProofCheck> m_checks;
@@ -41,5 +41,7 @@ private:
 /// Reads the edited snapshot and holds it against the plan. Fails with the plan's refusals, with `shared-value`
 /// when consent is missing, or with `proof-failed` and the place that won.
 Result<Proof> prove(Plan plan, const InventoryReader& reader, const ProofOptions& options = {});
+/// The same without a copy, which for a fleet is large.
+Result<Proof> prove(PlanPtr shared, const InventoryReader& reader, const ProofOptions& options = {});
 
 } // namespace slipway

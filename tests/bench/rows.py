@@ -230,7 +230,8 @@ class Bench:
                 line("Window: pick to diff, kustomize", kustomize, "pick_to_diff_ms", 50),
                 line("Window: longest stall", plain, "longest_stall_ms", 50),
                 line("Window: refresh after an outside commit", plain, "refresh_ms", 100),
-                line("Window: peak memory", plain, "peak_rss_mb", 300, "MB")]
+                line("Window: peak memory before the fleet is staged", plain, "board_rss_mb", 300, "MB"),
+                line("Window: peak memory with a release to the whole fleet proven", plain, "peak_rss_mb", 300, "MB")]
 
     def scale(self) -> list[Line]:
         def listing_all(services: int) -> Contender:

@@ -45,6 +45,17 @@ std::string firstDifference(const Images& ours, const Images& theirs) {
            (b == theirs.end() ? "ends" : b->first + ' ' + b->second);
 }
 
+/// What the inventory itself says is missing or in doubt.
+const Diagnostic* admissionOf(const Environment& environment) {
+    for (const auto& workload : environment.workloads) {
+        for (const auto& container : workload.containers) {
+            if (container.blocker && container.blocker->code == "defined-twice")
+                return &*container.blocker;
+        }
+    }
+    return environment.gaps.empty() ? nullptr : &environment.gaps.front();
+}
+
 class Trial {
 public:
     Trial(const std::string& root, Command command, const InventoryReader& reader, Tally& tally)
@@ -62,10 +73,9 @@ public:
         if (!real)
             return m_tally.count(m_tool + " roots that the real program does not build");
         if (ours != *real) {
-            const bool admitted = environment && !environment->gaps.empty();
+            const Diagnostic* admitted = environment ? admissionOf(*environment) : nullptr;
             return m_tally.count(admitted ? m_tool + " roots declined" : "wrong",
-                                 name + ": " +
-                                     (admitted ? environment->gaps.front().text() : firstDifference(ours, *real)));
+                                 name + ": " + (admitted ? admitted->text() : firstDifference(ours, *real)));
         }
         m_tally.count(m_tool + " roots agreed");
         for (const auto& container : inventory->containers()) {

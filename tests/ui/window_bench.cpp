@@ -1,5 +1,5 @@
 // window_bench DIR: times the window, offline, on a scratch clone of a fleet from tests/tools/make_fleet.py, and
-// prints one JSON object. The longest stall of each step goes to standard error.
+// prints one JSON object. The longest stall and the peak memory of each step go to standard error.
 
 #include "base/process.h"
 #include "base/text.h"
@@ -24,6 +24,15 @@ double millisecondsOf(const QElapsedTimer& timer) {
     return std::round(static_cast<double>(timer.nsecsElapsed()) / 1e4) / 100;
 }
 
+double peakMegabytes() {
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+#ifdef Q_OS_MACOS
+    usage.ru_maxrss /= 1024;
+#endif
+    return std::round(static_cast<double>(usage.ru_maxrss) / 1024);
+}
+
 /// Notices the longest time for which the GUI thread did not come back to its event loop.
 class StallMeter {
 public:
@@ -39,7 +48,7 @@ public:
         m_since.restart();
         work();
         note();
-        std::cerr << step << ": " << m_step << " ms\n";
+        std::cerr << step << ": " << m_step << " ms, " << peakMegabytes() << " MB\n";
         m_longest = std::max(m_longest, m_step);
     }
     double longest() const { return m_longest; }
@@ -108,15 +117,6 @@ double timeRefresh(const Driver& driver, const std::string& file, StallMeter& st
     return time;
 }
 
-double peakMegabytes() {
-    rusage usage{};
-    getrusage(RUSAGE_SELF, &usage);
-#ifdef Q_OS_MACOS
-    usage.ru_maxrss /= 1024;
-#endif
-    return std::round(static_cast<double>(usage.ru_maxrss) / 1024);
-}
-
 } // namespace
 
 int main(int argc, char** argv) {
@@ -168,6 +168,8 @@ int main(int argc, char** argv) {
         refreshes.push_back(timeRefresh(driver, target.second, stalls));
     figures["pick_to_diff_ms"] = median(picks);
     figures["refresh_ms"] = median(refreshes);
+
+    figures["board_rss_mb"] = peakMegabytes();
 
     // Every workload of a fleet has this sidecar.
     stalls.during("staging the fleet", [&] {

@@ -82,11 +82,10 @@ void Review::runProof() {
     using Proven = std::pair<std::shared_ptr<const Proof>, ReviewContentPtr>;
     m_work.start(
         [shown = m_content, project = m_clone.project()](const Cancel& cancel) -> Result<Proven> {
-            auto result = prove(*shown->plan, project->reader(), {.cancel = cancel});
+            auto result = prove(shown->plan, project->reader(), {.cancel = cancel});
             SLIPWAY_CHECK(result);
             const auto proof = std::make_shared<const Proof>(std::move(*result));
-            return Proven(proof,
-                          ReviewContent::of(shown->draft, {proof, &proof->plan()}, shown.get(), &proof->sideEffects()));
+            return Proven(proof, ReviewContent::of(shown->draft, shown->plan, shown.get(), &proof->sideEffects()));
         },
         [this](Result<Proven> proven) {
             if (proven) {

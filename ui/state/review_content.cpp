@@ -100,7 +100,7 @@ void countChanges(ReviewContent& content) {
 
 } // namespace
 
-ReviewContentPtr ReviewContent::of(DraftPtr draft, std::shared_ptr<const Plan> plan, const ReviewContent* earlier,
+ReviewContentPtr ReviewContent::of(DraftPtr draft, PlanPtr plan, const ReviewContent* earlier,
                                    const std::vector<SideEffect>* proven) {
     auto content = std::make_shared<ReviewContent>(ReviewContent{std::move(draft), std::move(plan)});
     const Plan& planned = *content->plan;

@@ -22,7 +22,7 @@ struct ChangeRow {
 /// A plan as the review shows it. It is made away from the GUI thread and never changes.
 struct ReviewContent {
     DraftPtr draft;
-    std::shared_ptr<const Plan> plan;
+    PlanPtr plan;
     DiffDocumentPtr diff;
     std::vector<ChangeRow> rows;
     std::string summary;
@@ -37,8 +37,7 @@ struct ReviewContent {
     bool needsPullRequest = false;
 
     /// Keeps the diff of `earlier` if the files are the same. `proven` is the side effects that a proof found.
-    static std::shared_ptr<const ReviewContent> of(DraftPtr draft, std::shared_ptr<const Plan> plan,
-                                                   const ReviewContent* earlier = nullptr,
+    static std::shared_ptr<const ReviewContent> of(DraftPtr draft, PlanPtr plan, const ReviewContent* earlier = nullptr,
                                                    const std::vector<SideEffect>* proven = nullptr);
 };
 

@@ -79,18 +79,22 @@ const Setting* Tracer::settingFor(const yaml::Path& path) const {
     return m_installation.owner ? m_arena.make<Setting>(Setting{path, m_installation.owner}) : nullptr;
 }
 
-bool Tracer::isInSomeImage(std::string_view text) const {
-    return !text.empty() && std::any_of(m_images.begin(), m_images.end(), [&](std::string_view image) {
+bool Tracer::mayExplain(std::string_view text) const {
+    for (std::size_t i = 0; i < m_images.size() && !text.empty(); ++i) {
+        const std::string_view image = m_images[i];
         for (auto at = image.find(text); at != std::string_view::npos; at = image.find(text, at + 1)) {
-            if (standsAlone(image, at, at + text.size()))
+            const auto covers = [&](const Hit& hit) {
+                return hit.end - hit.length <= at && at + text.size() <= hit.end;
+            };
+            if (standsAlone(image, at, at + text.size()) && std::none_of(m_hits[i].begin(), m_hits[i].end(), covers))
                 return true;
         }
-        return false;
-    });
+    }
+    return false;
 }
 
 void Tracer::addValueSites(const yaml::Node* node, yaml::Path& path) {
-    if (yaml::isScalar(node) && !yaml::isNull(node) && !path.empty() && isInSomeImage(asRendered(node))) {
+    if (yaml::isScalar(node) && !yaml::isNull(node) && !path.empty() && mayExplain(asRendered(node))) {
         Trace trace = traceValue(m_arena, node, path, settingFor(path));
         if (trace.text != asRendered(node) && trace.pieces.size() == 1) {
             trace.text = asRendered(node);
@@ -123,7 +127,7 @@ void Tracer::addChartSites() {
         m_sites.push_back({trace.text, {}, file, fileOffset, trace});
     };
     for (const auto& [file, value] : m_installation.chart->appVersions) {
-        if (const auto end = yaml::ScalarLayout(value).endBefore(value->size); end && isInSomeImage(value->scalar()))
+        if (const auto end = yaml::ScalarLayout(value).endBefore(value->size); end && mayExplain(value->scalar()))
             add(file, *end, Trace::of(value).described("the chart's appVersion"));
     }
     std::set<std::string> literals;
@@ -247,14 +251,33 @@ bool Tracer::record(std::span<const Site> sites, const std::vector<std::string>&
     return true;
 }
 
-void Tracer::probe(std::span<const Site> sites) {
+bool Tracer::tryMarks(std::span<const Site> sites) {
     if (sites.empty() || m_rendersLeft-- <= 0)
-        return;
+        return true;
     const auto marked = imagesWithMarks(sites);
-    if ((marked && record(sites, *marked)) || sites.size() == 1)
+    return marked && record(sites, *marked);
+}
+
+void Tracer::probe(std::span<const Site> sites) {
+    if (tryMarks(sites) || sites.size() == 1)
         return;
     probe(sites.first(sites.size() / 2));
     probe(sites.subspan(sites.size() / 2));
+}
+
+// What spoils a render is most often a switch, such as `database: mysql`. Halving would take many renders to find it,
+// so sites that are named like images go first, and of the others only those that can still explain something.
+void Tracer::probeSites() {
+    if (tryMarks(m_sites))
+        return;
+    const auto others = std::stable_partition(m_sites.begin(), m_sites.end(), [](const Site& site) {
+        return site.valuePath.empty() || mayNameVersion(site.valuePath.back()) ||
+               contains(lowercase(join(site.valuePath, ".")), "image");
+    });
+    probe({m_sites.begin(), others});
+    const auto useless =
+        std::stable_partition(others, m_sites.end(), [&](const Site& site) { return mayExplain(site.text); });
+    probe({others, useless});
 }
 
 bool Tracer::isOverridable(std::size_t image) const {
@@ -320,7 +343,7 @@ Result<std::vector<Resource>> Tracer::run() {
     yaml::Path root;
     addValueSites(m_merged, root);
     addChartSites();
-    probe(m_sites);
+    probeSites();
     bool allOverridable = true;
     for (std::size_t i = 0; i < m_images.size(); ++i)
         allOverridable = allOverridable && isOverridable(i);

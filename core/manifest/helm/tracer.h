@@ -41,11 +41,15 @@ private:
         char lead = 0;
     };
 
-    bool isInSomeImage(std::string_view text) const;
+    /// Whether the text stands in some image where no hit accounts for it yet.
+    bool mayExplain(std::string_view text) const;
     void addValueSites(const yaml::Node* node, yaml::Path& path);
     void addChartSites();
     std::vector<Site> unsetValueSites() const;
     Result<std::vector<std::string>> imagesWithMarks(std::span<const Site> sites);
+    /// False if these marks spoil the render.
+    bool tryMarks(std::span<const Site> sites);
+    void probeSites();
     void probe(std::span<const Site> sites);
     bool record(std::span<const Site> sites, const std::vector<std::string>& marked);
     bool isOverridable(std::size_t image) const;

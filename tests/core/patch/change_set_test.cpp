@@ -48,6 +48,7 @@ class ChangeSetTest : public QObject {
 private slots:
     void scalarsKeepTheirStyle() {
         COMPARE_TEXT(set("k: a # c\n", "b"), "k: b # c\n");
+        COMPARE_TEXT(set("# c\rj: 1\rk: a\r", "b"), "# c\rj: 1\rk: b\r");
         COMPARE_TEXT(set("k: 'a'", "1.10"), "k: '1.10'");
         COMPARE_TEXT(set("k: &x !!str a\n", "150"), "k: &x !!str \"150\"\n");
         COMPARE_TEXT(set("k: \"r\\/w\\x3a1\"\n", "r/w:2"), "k: \"r\\/w\\x3a2\"\n");
