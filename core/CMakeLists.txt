@@ -20,7 +20,7 @@ macro(slipway_stage name)
     list(PREPEND earlier_stages slipway_${name})
 endmacro()
 
-slipway_stage(base Qt6::Core Threads::Threads tl::expected)
+slipway_stage(base $<TARGET_NAME_IF_EXISTS:mimalloc> Qt6::Core Threads::Threads tl::expected)
 slipway_stage(yaml PkgConfig::libyaml PkgConfig::re2)
 slipway_stage(patch PkgConfig::libgit2 PkgConfig::yamlcpp)
 slipway_stage(image)
@@ -32,6 +32,8 @@ slipway_stage(release)
 slipway_stage(cluster)
 
 set_source_files_properties(base/version.cpp PROPERTIES COMPILE_DEFINITIONS SLIPWAY_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(base/memory.cpp PROPERTIES COMPILE_DEFINITIONS $<$<TARGET_EXISTS:mimalloc>:SLIPWAY_MIMALLOC>)
+target_compile_options(slipway_yaml PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang>>:-O3>)
 
 add_library(slipway_core INTERFACE)
 target_link_libraries(slipway_core INTERFACE $<TARGET_NAME_IF_EXISTS:mimalloc> ${earlier_stages})

@@ -1,3 +1,4 @@
+#include "base/memory.h"
 #include "cli/commands/commands.h"
 #include "cli/output/terminal.h"
 #include "cli/run.h"
@@ -6,6 +7,7 @@
 
 int main(int argc, char** argv) {
     using namespace slipway::cli;
+    slipway::preferLargePages();
     const QCoreApplication application(argc, argv);
     std::vector<std::string> words;
     for (const QString& argument : QCoreApplication::arguments().mid(1))

@@ -139,7 +139,7 @@ int main(int argc, char** argv) {
     QJsonObject figures;
     stalls.during("loading", [&] {
         timeUntil([&] { driver.window().openRepository(scratch.path()); },
-                  [&] { return driver.visible("board") != nullptr; });
+                  [&] { return driver.visible("board") && driver.board().model()->rowCount() > 0; });
         figures["launch_to_board_ms"] = millisecondsOf(launch);
         settle();
     });

@@ -27,7 +27,10 @@ public:
                 return contains(lowercase(cell.ref.container->image.text()), value);
             if (word.starts_with("env:"))
                 return contains(lowercase(cell.ref.environment->name), value);
-            return contains(cell.searchText, word);
+            return contains(lowercase(cell.ref.workload->id), word) ||
+                   contains(lowercase(cell.ref.container->name), word) ||
+                   contains(lowercase(cell.ref.container->image.text()), word) ||
+                   contains(lowercase(cell.ref.environment->name), word);
         });
     }
 

@@ -49,7 +49,7 @@ QString droppedFolder(const QMimeData& data) {
 
 MainWindow::MainWindow(WindowOptions options)
     : m_options(std::move(options)), m_actions(this), m_stack(new QStackedWidget) {
-    theme::apply(m_preferences->scheme);
+    theme::apply(m_preferences->scheme, *this);
     m_welcome = new WelcomePage(m_preferences, m_actions);
     m_stack->addWidget(m_welcome);
     setCentralWidget(m_stack);
@@ -62,7 +62,7 @@ MainWindow::MainWindow(WindowOptions options)
 
     connect(m_welcome, &WelcomePage::recentChosen, this,
             [this](const RecentRepository& recent) { openRepository(recent.directory, recent.path); });
-    connect(&m_preferences, &Preferences::changed, this, [this] { theme::apply(m_preferences->scheme); });
+    connect(&m_preferences, &Preferences::changed, this, [this] { theme::apply(m_preferences->scheme, *this); });
     connect(&m_preferences, &Preferences::saveFailed, this, [this](const Diagnostic& cause) {
         tell({Tone::Warning, Wording::problem(cause)});
     });

@@ -190,9 +190,7 @@ private:
             const ImageRef& before = line.cells.back().ref.container->image;
             cell.differs = before.tag != container.image.tag || before.digest != container.image.digest;
         }
-        cell.searchText = lowercase(place.workload->id + ' ' + container.name + ' ' + container.image.text() + ' ' +
-                                    place.environment->name);
-        line.cells.push_back(std::move(cell));
+        line.cells.push_back(cell);
         constexpr int shownDigest = 8;
         int& longest = m_board.columns[place.column].longestVersion;
         longest = std::max(longest, static_cast<int>(container.image.tag.size()) +
@@ -233,9 +231,18 @@ const BoardCell* BoardLine::cellIn(int column) const {
 
 std::string BoardQuestion::keyOf(const Container& container) {
     const TagPolicy& policy = container.policy;
-    return container.image.text() + '\n' + policy.pattern + '\n' + policy.filter + '\n' + policy.extract + '\n' +
-           join(policy.ignored, "\t") + static_cast<char>('a' + static_cast<int>(policy.order)) +
-           (policy.lowestFirst ? '<' : '>');
+    const ImageRef& image = container.image;
+    std::string key;
+    key.reserve(64);
+    for (const std::string* part :
+         {&image.name, &image.tag, &image.digest, &policy.pattern, &policy.filter, &policy.extract}) {
+        key += *part;
+        key += '\n';
+    }
+    key += join(policy.ignored, "\t");
+    key += static_cast<char>('a' + static_cast<int>(policy.order));
+    key += policy.lowestFirst ? '<' : '>';
+    return key;
 }
 
 BoardPtr Board::of(InventoryPtr inventory) {

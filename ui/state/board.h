@@ -16,8 +16,7 @@ struct BoardCell {
     int column = 0;
     int question = 0; ///< Its index in `Board::questions`.
     Drift drift = Drift::None;
-    bool differs = false;   ///< From the cell before it.
-    std::string searchText; ///< In lower case.
+    bool differs = false; ///< From the cell before it.
 };
 
 /// The same container across environments.

@@ -16,6 +16,8 @@ QThreadPool& jobPool() {
         constexpr int threads = 64;
         pool = new QThreadPool(QCoreApplication::instance());
         pool->setMaxThreadCount(threads);
+        // An idle thread would keep the memory that it once used from all others.
+        pool->setExpiryTimeout(0);
     }
     return *pool;
 }

@@ -63,20 +63,22 @@ QString makeStyleSheet() {
 
 } // namespace
 
-void apply(Scheme scheme) {
+void apply(Scheme scheme, QWidget& window) {
     static QPointer<SystemScheme> system;
-    const bool first = !system;
-    if (first) {
+    if (!system) {
         system = new SystemScheme(qApp);
-        QObject::connect(system, &SystemScheme::changed, qApp, [] { apply(chosenScheme); });
         QApplication::setStyle(new FlatStyle);
     }
+    const bool first = window.styleSheet().isEmpty();
+    if (first)
+        QObject::connect(system, &SystemScheme::changed, &window, [&window] { apply(chosenScheme, window); });
     chosenScheme = scheme;
     const bool dark = scheme == Scheme::System ? system->isDark() : scheme == Scheme::Dark;
     if (std::exchange(showsDark, dark) == dark && !first)
         return;
     QApplication::setPalette(makePalette());
-    qApp->setStyleSheet(makeStyleSheet());
+    // Under a sheet on the application, Qt styles a whole page again at each step of putting it together.
+    window.setStyleSheet(makeStyleSheet());
 }
 
 bool isDark() {

@@ -4,6 +4,8 @@
 #include <QFont>
 #include <QIcon>
 
+class QWidget;
+
 namespace slipway::ui {
 
 /// What a colour means. Nothing outside of the theme names a colour value.
@@ -32,8 +34,8 @@ enum class Scheme { System, Light, Dark };
 
 namespace theme {
 
-/// Styles the whole application. With `System`, it goes on following the desktop.
-void apply(Scheme scheme);
+/// Styles a window and all that it opens. With `System`, it goes on following the desktop.
+void apply(Scheme scheme, QWidget& window);
 bool isDark();
 QColor color(Tone tone);
 /// An icon of resources/icons, drawn at any scale in the colour that the tone has at that moment.

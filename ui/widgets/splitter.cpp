@@ -5,12 +5,12 @@ namespace slipway::ui {
 QSplitter* makeSplitter(Preferences& preferences, const QString& name, Qt::Orientation orientation, QWidget* first,
                         QWidget* second, int firstShare) {
     auto* splitter = new QSplitter(orientation);
-    splitter->setObjectName(name);
     splitter->setHandleWidth(1);
     splitter->setChildrenCollapsible(false);
     splitter->addWidget(first);
     splitter->addWidget(second);
     const QString key = "splitter/" + name;
+    splitter->setObjectName(key);
     const int remembered = preferences.layout(key).toInt();
     const int share = remembered > 0 && remembered < 100 ? remembered : firstShare;
     // Sizes far above any minimum act as weights.

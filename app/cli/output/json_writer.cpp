@@ -17,13 +17,17 @@ JsonWriter::~JsonWriter() {
 }
 
 JsonWriter& JsonWriter::literal(std::string_view key, std::string_view value) {
-    if (!std::exchange(m_first, false))
-        m_buffer += m_closers == "]" ? ",\n" : ",";
+    if (!std::exchange(m_first, false)) {
+        m_buffer += ',';
+        if (m_closers.size() == 1 && m_closers.back() == ']')
+            m_buffer += '\n';
+    }
     if (m_closers.ends_with('}')) {
         quote(key);
         m_buffer += ':';
     }
-    m_buffer += value;
+    if (!value.empty())
+        m_buffer += value;
     return *this;
 }
 
@@ -67,7 +71,9 @@ JsonWriter& JsonWriter::texts(std::string_view key, const std::map<std::string, 
 
 void JsonWriter::quote(std::string_view text) {
     if (std::all_of(text.begin(), text.end(), [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; })) {
-        m_buffer.append(1, '"').append(text).append(1, '"');
+        m_buffer += '"';
+        m_buffer += text;
+        m_buffer += '"';
         return;
     }
     // Qt escapes the rest, and replaces bytes that are no UTF-8.

@@ -193,7 +193,8 @@ private slots:
                 pairs.append({word, background});
         }
         for (const auto scheme : {ui::Scheme::Dark, ui::Scheme::Light}) {
-            ui::theme::apply(scheme);
+            QWidget window;
+            ui::theme::apply(scheme, window);
             for (const auto& [word, background] : pairs)
                 QVERIFY2(contrast(word, background) >= 4.5,
                          qPrintable(ui::theme::color(word).name() + " on " + ui::theme::color(background).name()));
