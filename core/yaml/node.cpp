@@ -140,6 +140,15 @@ std::vector<Entry> entries(const Node* map) {
     return found;
 }
 
+std::vector<std::pair<std::string, const Node*>> steps(const Node* node) {
+    std::vector<std::pair<std::string, const Node*>> found;
+    for (const auto& entry : entries(node))
+        found.emplace_back(entry.name, entry.value);
+    for (const Node* item : items(node))
+        found.emplace_back(std::to_string(found.size()), item);
+    return found;
+}
+
 std::string flowText(const Node* node) {
     std::string out;
     writeFlow(node, out);

@@ -78,6 +78,8 @@ std::string_view field(const Node* map, std::string_view key);
 std::string_view field(const Node* map, std::initializer_list<std::string_view> keys);
 std::vector<const Node*> items(const Node* list);
 std::vector<Entry> entries(const Node* map);
+/// A map's values or a list's items, each with the step of a path that leads to it.
+std::vector<std::pair<std::string, const Node*>> steps(const Node* node);
 /// JSON, except that plain scalars which YAML types stay as typed. Any YAML reader gets the same values from it.
 std::string flowText(const Node* node);
 /// In double quotes, valid as JSON and as YAML.

@@ -26,6 +26,7 @@ ROWS: dict[str, tuple[Callable[[Bench], list[Line]], list[str]]] = {
     "newest": (Bench.newest, ["crane"]),
     "dates": (Bench.dates, ["crane"]),
     "window": (Bench.window, []),
+    "history": (Bench.history, []),
     "scale": (Bench.scale, []),
     "real": (Bench.real, []),
 }

@@ -80,11 +80,11 @@ class Bench:
         self.host = self.registry.url.removeprefix("http://")
         self.runner = Runner(scratch, self.registry.url, runs)
 
-    def fleet(self, style: str, services: int) -> Path:
-        folder = self.scratch / f"{style}-{services}"
+    def fleet(self, style: str, services: int, commits: int = 0) -> Path:
+        folder = self.scratch / f"{style}-{services}-{commits}"
         if not folder.exists():
             self.runner.output([sys.executable, str(MAKE_FLEET), str(folder), "--style", style, "--services", str(services),
-                                "--envs", str(ENVIRONMENTS)], self.scratch)
+                                "--envs", str(ENVIRONMENTS), "--commits", str(commits)], self.scratch)
         return folder
 
     def commit_all(self, folder: Path) -> Path:
@@ -232,6 +232,19 @@ class Bench:
                 line("Window: refresh after an outside commit", plain, "refresh_ms", 100),
                 line("Window: peak memory before the fleet is staged", plain, "board_rss_mb", 300, "MB"),
                 line("Window: peak memory with a release to the whole fleet proven", plain, "peak_rss_mb", 300, "MB")]
+
+    def history(self) -> list[Line]:
+        services, commits, page = max(self.services // 10, 1), 50 * self.services, 20
+        fleet = self.fleet("plain", services, commits)
+        lines = []
+        for work, ours, theirs in (("the repository", [], []),
+                                   ("one workload", ["--workload", "env-0:deployment/svc-00000"], ["envs/env-0/svc-00000.yaml"])):
+            listing = Contender("slipctl", [self.slipctl, "history", "--limit", str(page), "-o", "json", *ours], fleet,
+                                lambda text: [entry["Commit"] for entry in json.loads(text)])
+            log = Contender("git log -G", ["git", "log", "-G", "image:", f"-{page}", "--format=%H", "--", *theirs], fleet, str.split)
+            self.runner.race(listing, log)
+            lines.append(compared(f"First {page} releases of {work} in {commits:,} commits", listing, log, "", 0))
+        return lines
 
     def scale(self) -> list[Line]:
         def listing_all(services: int) -> Contender:

@@ -21,11 +21,8 @@ void collectImages(const yaml::Node* node, const std::string& place, const Image
     if (yaml::isScalar(node) && !yaml::isNull(node) &&
         (ours.contains(place) || (place.ends_with("/image") && isOneOf(list, {"containers", "initContainers"}))))
         images[place] = node->scalar();
-    for (const auto& entry : yaml::entries(node))
-        collectImages(entry.value, place + '/' + std::string(entry.name), ours, images);
-    std::size_t index = 0;
-    for (const yaml::Node* item : yaml::items(node))
-        collectImages(item, place + '/' + std::to_string(index++), ours, images);
+    for (const auto& [step, child] : yaml::steps(node))
+        collectImages(child, place + '/' + step, ours, images);
 }
 
 Images imagesOf(const Environment& environment) {

@@ -109,16 +109,11 @@ void Tracer::addValueSites(const yaml::Node* node, yaml::Path& path) {
         }
         m_sites.push_back({trace.text, path, "", 0, trace});
     }
-    const auto descend = [&](std::string step, const yaml::Node* child) {
+    for (auto& [step, child] : yaml::steps(node)) {
         path.push_back(std::move(step));
         addValueSites(child, path);
         path.pop_back();
-    };
-    for (const auto& entry : yaml::entries(node))
-        descend(std::string(entry.name), entry.value);
-    std::size_t index = 0;
-    for (const yaml::Node* item : yaml::items(node))
-        descend(std::to_string(index++), item);
+    }
 }
 
 void Tracer::addChartSites() {

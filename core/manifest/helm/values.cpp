@@ -148,17 +148,12 @@ void ValuesImages::search(const yaml::Node* node, yaml::Path& path, bool switche
                               "Add " + join(below(path, "repository"), ".") + " with the chart's default.",
                               Severity::Warning});
     }
-    const auto descend = [&](std::string step, const yaml::Node* child) {
+    for (auto& [step, child] : yaml::steps(node)) {
         path.push_back(std::move(step));
         if (!yaml::isScalar(child))
             search(child, path, switchedOff);
         path.pop_back();
-    };
-    for (const auto& entry : yaml::entries(node))
-        descend(std::string(entry.name), entry.value);
-    std::size_t index = 0;
-    for (const yaml::Node* item : yaml::items(node))
-        descend(std::to_string(index++), item);
+    }
 }
 
 Trace ValuesImages::part(const yaml::Path& path, char lead) {
