@@ -173,18 +173,34 @@ Result<std::string> Repository::readBlob(const std::string& id, const std::strin
     return std::string(static_cast<const char*>(git_odb_object_data(object)), git_odb_object_size(object));
 }
 
+// Not git_remote_list or git_remote_lookup: in libgit2 1.5 they leak 20 kB for each setting that they pass over.
 std::vector<Remote> Repository::remotes() const {
-    std::vector<Remote> found;
     const auto repository = handle();
-    git_strarray names{};
-    if (!repository || git_remote_list(&names, repository->get()) < 0)
-        return found;
-    for (const char* name : std::span(names.strings, names.count)) {
-        Owned<git_remote, git_remote_free> remote;
-        if (git_remote_lookup(remote.out(), repository->get(), name) == 0 && git_remote_url(remote))
-            found.push_back({name, git_remote_url(remote)});
+    Owned<git_config, git_config_free> config;
+    Owned<git_config_iterator, git_config_iterator_free> settings;
+    if (!repository || git_repository_config_snapshot(config.out(), repository->get()) < 0 ||
+        git_config_iterator_new(settings.out(), config) < 0)
+        return {};
+    std::map<std::string, std::string> urls;
+    std::map<std::string, std::string, std::greater<>> rewrites; // so that the longest prefix comes first
+    for (git_config_entry* entry = nullptr; git_config_next(&entry, settings) == 0;) {
+        const std::string_view key = entry->name;
+        const auto first = key.find('.');
+        const auto last = key.rfind('.');
+        if (first == last || !entry->value)
+            continue;
+        const std::string subject(key.substr(first + 1, last - first - 1));
+        if (key.starts_with("remote.") && key.ends_with(".url"))
+            urls.try_emplace(subject, entry->value);
+        else if (key.starts_with("url.") && key.ends_with(".insteadof"))
+            rewrites.try_emplace(entry->value, subject);
     }
-    git_strarray_dispose(&names);
+    std::vector<Remote> found;
+    for (const auto& [name, url] : urls) {
+        const auto rewrite = std::find_if(rewrites.begin(), rewrites.end(),
+                                          [&given = url](const auto& each) { return given.starts_with(each.first); });
+        found.push_back({name, rewrite == rewrites.end() ? url : rewrite->second + url.substr(rewrite->first.size())});
+    }
     return found;
 }
 

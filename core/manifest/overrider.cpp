@@ -28,6 +28,10 @@ Result<Fragment> valuesPatch(const yaml::Node* image, const std::string& wanted)
     return patch;
 }
 
+Fragment containerItem(std::string_view name, const std::string& image) {
+    return Fragment::map({{"name", Fragment::string(name)}, {"image", Fragment::string(image)}});
+}
+
 } // namespace
 
 std::optional<ImageSlot> Subject::slotIn(const yaml::Node* resource, const Container& container) const {
@@ -105,15 +109,41 @@ Status PatchOverrider::setImage(ChangeSet& changes, const Stage& stage, const Im
     if (builtInPodPath(Resource::of(stage.after)).empty())
         return fail("uneditable", "a strategic-merge patch would replace every container of this custom kind",
                     location());
-    return merge(changes, stage, containerPatch(stage, slot, image));
+    const ListPlace place(stage, slot);
+    if (!place.patchList || place.isInPatch())
+        return merge(changes, stage, containerPatch(stage, slot, image));
+    // Kubernetes takes the order from the patch, and fails if `$setElementOrder` has another.
+    const auto above = std::span(slot.path).first(slot.path.size() - 3);
+    const yaml::Node* order = yaml::get(yaml::at(stage.ownPatch, above), "$setElementOrder/" + slot.path[above.size()]);
+    if (yaml::isList(order) && ListPlace::indexIn(order, place.name) == order->size)
+        return fail("uneditable", "this $setElementOrder lacks the container " + printable(place.name),
+                    yaml::locate(order), "Add its name there.");
+    const auto listed = yaml::items(place.patchList);
+    const auto later = std::find_if(listed.begin(), listed.end(), [&](const yaml::Node* item) {
+        return ListPlace::indexIn(place.list, yaml::field(item, "name")) > place.index;
+    });
+    return changes.insert(place.patchList, static_cast<std::size_t>(later - listed.begin()),
+                          containerItem(place.name, image));
+}
+
+ListPlace::ListPlace(const Stage& stage, const ImageSlot& slot) {
+    const auto path = std::span(slot.path).first(slot.path.size() - 2);
+    name = yaml::field(yaml::at(stage.after, std::span(slot.path).first(slot.path.size() - 1)), "name");
+    list = yaml::at(stage.after, path);
+    index = indexIn(list, name);
+    if (const yaml::Node* own = yaml::at(stage.ownPatch, path); yaml::isList(own))
+        patchList = own;
+}
+
+std::size_t ListPlace::indexIn(const yaml::Node* list, std::string_view name) {
+    const auto items = yaml::items(list);
+    const auto named = [&](const yaml::Node* item) { return yaml::field(item, "name") == name; };
+    return static_cast<std::size_t>(std::find_if(items.begin(), items.end(), named) - items.begin());
 }
 
 Fragment containerPatch(const Stage& stage, const ImageSlot& slot, const std::string& image) {
-    const auto path = std::span(slot.path);
-    const auto name = yaml::field(yaml::at(stage.after, path.first(path.size() - 1)), "name");
-    return Fragment::nested(
-        path.first(path.size() - 2),
-        Fragment::list({Fragment::map({{"name", Fragment::string(name)}, {"image", Fragment::string(image)}})}));
+    return Fragment::nested(std::span(slot.path).first(slot.path.size() - 2),
+                            Fragment::list({containerItem(ListPlace(stage, slot).name, image)}));
 }
 
 Fragment withIdentity(const Resource& target, const Fragment& patch) {

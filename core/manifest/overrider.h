@@ -69,6 +69,20 @@ protected:
     virtual bool isManifest() const { return false; }
 };
 
+/// Where a container stands in its list, and the list that the stage's own patch has for it, if any.
+struct ListPlace {
+    std::string_view name;
+    std::size_t index = 0;
+    const yaml::Node* list = nullptr;
+    const yaml::Node* patchList = nullptr;
+
+    ListPlace(const Stage& stage, const ImageSlot& slot);
+    /// The list's size if it lacks the name.
+    static std::size_t indexIn(const yaml::Node* list, std::string_view name);
+    std::size_t patchSize() const { return patchList ? patchList->size : 0; }
+    bool isInPatch() const { return indexIn(patchList, name) < patchSize(); }
+};
+
 /// A strategic-merge patch that sets one container's image.
 Fragment containerPatch(const Stage& stage, const ImageSlot& slot, const std::string& image);
 /// A patch below the lines that name its target.

@@ -43,6 +43,10 @@ void addMemberIntents(const yaml::Node* collection, const MemberChanges& changes
     for (const std::size_t index : changes.removed)
         addIntent(Intent::Kind::Remove, isMap ? std::string(yaml::text(yaml::follow(collection->children()[2 * index])))
                                               : std::to_string(index));
+    for (const auto& [index, items] : changes.inserted) {
+        for (std::size_t i = 0; i < items.children.size(); ++i)
+            addIntent(Intent::Kind::Add, Intent::insertionStep(index, i));
+    }
     for (std::size_t i = 0; changes.added && i < changes.added->children.size(); ++i)
         addIntent(Intent::Kind::Add, isMap ? changes.added->keys[i] : std::to_string(collection->size + i));
 }
@@ -118,6 +122,16 @@ Status ChangeSet::add(const yaml::Node* collection, const Fragment& members) {
     else if (!added->merge(members))
         return contradiction(yaml::locate(collection));
     return {};
+}
+
+Status ChangeSet::insert(const yaml::Node* list, std::size_t index, const Fragment& item) {
+    const auto changes = changesAt(list);
+    SLIPWAY_CHECK(changes);
+    const Fragment items = Fragment::list({item});
+    if (index >= list->size)
+        return add(list, items);
+    const auto [inserted, isNew] = (*changes)->members[list].inserted.try_emplace(index, items);
+    return isNew || inserted->second.merge(items) ? Status() : contradiction(yaml::locate(list));
 }
 
 Status ChangeSet::merge(const yaml::Document& document, const Fragment& fragment) {

@@ -19,6 +19,8 @@ public:
     Status merge(const yaml::Document& document, const Fragment& fragment);
     /// Adds a document to a file, or merges into one that was added under the same `identity`.
     Status addDocument(const yaml::Document& document, const std::string& identity, const Fragment& root);
+    /// Puts an item before the one with this index, after any that were put there already.
+    Status insert(const yaml::Node* list, std::size_t index, const Fragment& item);
     /// Removes a list's item, or the entry with this value. With `withEmptyParent`, a map goes with its last entry.
     Status remove(const yaml::Node* value, bool withEmptyParent = false);
     /// Takes a whole file as something else wrote it.

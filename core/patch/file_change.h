@@ -26,6 +26,11 @@ struct Intent {
     std::size_t document = 0;
     std::vector<std::string> path; ///< Keys and list indexes, as the file spells them.
     std::string value;             ///< For Set: the new text.
+
+    /// The last step of the path to an item that is put before another.
+    static std::string insertionStep(std::size_t before, std::size_t count) {
+        return std::to_string(before) + '^' + std::to_string(count);
+    }
 };
 
 /// One file before and after a plan, as the bytes that git stores.

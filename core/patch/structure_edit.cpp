@@ -82,6 +82,16 @@ Splice removeBlockMembers(std::string_view text, const std::vector<Member>& memb
     return {line - (line > 1 && text[line - 2] == '\r' ? 2 : 1), end, ""};
 }
 
+// The end of the line that leads to a block list, above any comments on its first item.
+std::size_t endBeforeFirst(std::string_view text, std::size_t dash) {
+    const SourceText source(text);
+    std::size_t line = source.lineBegin(dash);
+    do
+        line = source.lineBegin(line - 1);
+    while (line > 0 && skipFiller(text, line) == dash);
+    return source.lineEnd(line);
+}
+
 /// The runs of neighbours among the indexes, each as its first and last.
 std::vector<std::pair<std::size_t, std::size_t>> runsOf(const std::set<std::size_t>& indexes, bool joinNeighbours) {
     std::vector<std::pair<std::size_t, std::size_t>> runs;
@@ -116,6 +126,13 @@ Result<std::vector<Splice>> editBlock(const Node* collection, const MemberChange
              std::string(indent ? manner.indent : 0, ' ') + (yaml::isMap(collection) ? "{}" : "[]")}};
     }
     std::vector<Splice> splices;
+    for (const auto& [index, items] : changes.inserted) {
+        if (index == 0 && (!source.startsLine(members[0].begin) || source.lineBegin(members[0].begin) == 0))
+            return fail("uneditable", "nothing can be put at the head of this list", yaml::locate(collection));
+        const std::size_t above =
+            index == 0 ? endBeforeFirst(text, members[0].begin) : endWithComments(text, members[index - 1].end, column);
+        splices.push_back(linesAfter(text, above, blockText(items, column, manner)));
+    }
     const bool losesHead = changes.removed.contains(0) &&
                            (!source.startsLine(members[0].begin) || source.lineBegin(members[0].begin) == 0);
     for (const auto& [first, last] : runsOf(changes.removed, losesHead))
@@ -148,6 +165,11 @@ Result<std::vector<Splice>> editFlow(const Node* collection, const MemberChanges
              join(added, ',' + gap)}};
 
     std::vector<Splice> splices;
+    for (const auto& [index, items] : changes.inserted) {
+        splices.push_back({members[index].begin, members[index].begin, ""});
+        for (const auto& item : items.children)
+            splices.back().text += inlineText(item, manner) + ',' + gap;
+    }
     for (const auto& [first, last] : runsOf(changes.removed, true)) {
         if (last + 1 < members.size())
             splices.push_back({members[first].begin, members[last + 1].begin, ""});

@@ -4,14 +4,16 @@
 #include "patch/file_change.h"
 #include "patch/fragment.h"
 
+#include <map>
 #include <set>
 
 namespace slipway {
 
 /// Changes to the members of one map or list.
 struct MemberChanges {
-    std::set<std::size_t> removed; ///< Counting entries or items from 0.
-    std::optional<Fragment> added; ///< Of the collection's kind; its children go to the end.
+    std::set<std::size_t> removed;            ///< Counting entries or items from 0.
+    std::optional<Fragment> added;            ///< Of the collection's kind; its children go to the end.
+    std::map<std::size_t, Fragment> inserted; ///< For a list: lists whose items go before the item with that index.
 };
 
 /// The changes to a document's text, in the file's own manner.

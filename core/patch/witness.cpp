@@ -67,6 +67,7 @@ private:
         const std::size_t step = isMap ? 2 : 1;
         std::size_t next = 0;
         for (std::size_t i = 0; i < before->children.size(); i += step) {
+            next += isMap ? 0 : takeInsertions(i);
             m_path.push_back(isMap ? before->children[i]->keyName() : std::to_string(i));
             const auto intent = m_pending.find(m_path);
             const bool removed = intent != m_pending.end() && intent->second->kind == Intent::Kind::Remove;
@@ -82,6 +83,17 @@ private:
             m_path.pop_back();
         }
         return {};
+    }
+
+    /// How many items are meant to appear before this one. If fewer do, the item itself is missed.
+    std::size_t takeInsertions(std::size_t index) {
+        for (std::size_t count = 0;; ++count) {
+            m_path.push_back(Intent::insertionStep(index, count));
+            const bool meant = m_pending.erase(m_path) > 0;
+            m_path.pop_back();
+            if (!meant)
+                return count;
+        }
     }
 
     // Walks the meaning this time, through aliases and merge keys.

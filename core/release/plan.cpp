@@ -108,6 +108,11 @@ void planImages(Plan& plan, ChangeSet& changes, const Cancel& cancel) {
     }
     if (goals.empty())
         return;
+    // A patch has to name containers in their own order, whichever was picked first.
+    std::stable_sort(goals.begin(), goals.end(), [](const auto& a, const auto& b) {
+        return std::tie(a.target.environment, a.target.workload, a.target.container) <
+               std::tie(b.target.environment, b.target.workload, b.target.container);
+    });
     const bool passLocks =
         std::all_of(wishes.begin(), wishes.end(), [](const ImageWish& wish) { return wish.passLock; });
     for (auto& [other, effect] : ImagePlanner(*plan.base, std::move(goals)).write(changes, cancel)) {

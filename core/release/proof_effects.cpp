@@ -66,6 +66,13 @@ public:
                             "the edit would remove or add containers of " + printable(old.id) + " in " + m_after.name +
                                 (m_after.gaps.empty() ? "" : ": " + m_after.gaps.front().text()),
                             old.location);
+            for (const auto& container : old.containers) {
+                if (now->find(container.name)->pointer != container.pointer)
+                    return fail("proof-failed",
+                                "the edit would change the order of the containers of " + printable(old.id) + " in " +
+                                    m_after.name,
+                                old.location);
+            }
             compareWorkloads(old, *now);
         }
         if (m_touched) {

@@ -82,7 +82,7 @@ QString Wording::wholeEnvironment(std::string_view name) {
 }
 
 QString Wording::environment(std::string_view name) {
-    constexpr int longest = 24;
+    constexpr int longest = 32;
     const QString whole = wholeEnvironment(name);
     const QString end = whole.right(longest);
     return end == whole ? whole : u'…' + end.mid(std::max<qsizetype>(end.indexOf('/'), 0));

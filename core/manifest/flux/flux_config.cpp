@@ -126,9 +126,9 @@ void applyPatchFile(Reading& reading, const FluxConfig& config, Draft& draft) {
     for (auto& resource : draft.resources) {
         const yaml::Node* before = resource.node;
         const yaml::Node* patch = patches[resource.id()];
+        const auto lists = builtInPodPath(resource).empty() ? kustomize::Lists::Replaced : kustomize::Lists::InOrder;
         if (patch)
-            resource.node = kustomize::strategicMerge(reading.arena(), resource, patch,
-                                                      !builtInPodPath(resource).empty(), "Flux patch file");
+            resource.node = kustomize::strategicMerge(reading.arena(), resource, patch, lists, "Flux patch file");
         // Flux writes here and nowhere else, whatever the generators read.
         resource.stages = nullptr;
         resource.pass(reading.arena(), overrider, before, patch);

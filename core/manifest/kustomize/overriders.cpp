@@ -86,8 +86,11 @@ Status PatchesOverrider::merge(ChangeSet& changes, const Stage& stage, const Fra
 Status PatchesOverrider::setImage(ChangeSet& changes, const Stage& stage, const ImageSlot& slot,
                                   const std::string& image) const {
     const Resource resource = Resource::of(stage.after);
-    if (mergesListsByKey(resource) && !builtInPodPath(resource).empty())
-        return merge(changes, stage, containerPatch(stage, slot, image));
+    if (mergesListsByKey(resource) && !builtInPodPath(resource).empty()) {
+        // kustomize moves the containers that a merge patch names to the front, and init containers run in order.
+        if (const ListPlace place(stage, slot); place.isInPatch() || place.index == place.patchSize())
+            return merge(changes, stage, containerPatch(stage, slot, image));
+    }
     // The test makes the build fail, rather than patch another container, if the list is reordered.
     const auto operation = [](const char* verb, const yaml::Path& path, std::string_view value) {
         return Fragment::map({{"op", Fragment::string(verb)},

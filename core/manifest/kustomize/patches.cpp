@@ -58,7 +58,8 @@ void Patcher::applyOne(const yaml::Node* patch, const yaml::Node* entry) {
                 m_step.breakWith(patched.error());
             continue;
         }
-        resource->node = strategicMerge(arena, *resource, patch, mergesListsByKey(*resource), "kustomize patch");
+        const Lists lists = mergesListsByKey(*resource) ? Lists::PatchFirst : Lists::Replaced;
+        resource->node = strategicMerge(arena, *resource, patch, lists, "kustomize patch");
         if (resource->node && yaml::field(entry, {"options", "allowNameChange"}) == "true" &&
             yaml::get(patch, {"metadata", "name"}))
             resource->setMetadata(arena, "name", yaml::get(patch, {"metadata", "name"}));

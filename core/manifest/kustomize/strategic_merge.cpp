@@ -17,7 +17,7 @@ std::string_view mergeKeyOf(std::string_view field, const yaml::Node* patchList)
 
 struct Merger {
     Arena& arena;
-    bool byKey;
+    Lists lists;
     std::string_view what;
 
     const yaml::Node* merge(const yaml::Node* base, const yaml::Node* patch, std::string_view field) const {
@@ -25,7 +25,8 @@ struct Merger {
             return nullptr;
         if (yaml::isMap(patch))
             return mergeMaps(base, patch);
-        const auto key = byKey && yaml::isList(patch) ? mergeKeyOf(field, patch) : std::string_view();
+        const auto key =
+            lists != Lists::Replaced && yaml::isList(patch) ? mergeKeyOf(field, patch) : std::string_view();
         return key.empty() ? arena.overriding(patch, base, what) : mergeLists(base, patch, key);
     }
 
@@ -45,7 +46,6 @@ struct Merger {
         return arena.map(entries, yaml::isMap(base) ? base : patch);
     }
 
-    // kustomize puts the patch's items first, which matters to a later patch that counts them.
     const yaml::Node* mergeLists(const yaml::Node* base, const yaml::Node* patch, std::string_view key) const {
         auto kept = yaml::items(base);
         std::vector<const yaml::Node*> merged;
@@ -59,7 +59,12 @@ struct Merger {
             const auto known = std::find_if(kept.begin(), kept.end(), [&](const yaml::Node* item) {
                 return item && yaml::field(item, key) == yaml::field(change, key);
             });
-            merged.push_back(merge(known == kept.end() ? nullptr : std::exchange(*known, nullptr), change, {}));
+            if (known == kept.end())
+                merged.push_back(merge(nullptr, change, {}));
+            else if (lists == Lists::InOrder)
+                *known = merge(*known, change, {});
+            else
+                merged.push_back(merge(std::exchange(*known, nullptr), change, {}));
         }
         merged.insert(merged.end(), kept.begin(), kept.end());
         std::erase(merged, nullptr);
@@ -74,9 +79,9 @@ bool mergesListsByKey(const Resource& resource) {
     return isOneOf(apiVersion, {"v1", "apps/v1", "batch/v1", "batch/v1beta1"});
 }
 
-const yaml::Node* strategicMerge(Arena& arena, const Resource& resource, const yaml::Node* patch, bool byKey,
+const yaml::Node* strategicMerge(Arena& arena, const Resource& resource, const yaml::Node* patch, Lists lists,
                                  std::string_view what) {
-    const yaml::Node* merged = Merger{arena, byKey, what}.merge(resource.node, patch, {});
+    const yaml::Node* merged = Merger{arena, lists, what}.merge(resource.node, patch, {});
     for (const auto& path :
          std::vector<yaml::Path>{{"apiVersion"}, {"kind"}, {"metadata", "name"}, {"metadata", "namespace"}})
         merged = merged ? arena.withAt(merged, path, yaml::at(resource.node, path)) : nullptr;

@@ -46,6 +46,22 @@ class ChangeSetTest : public QObject {
     }
 
 private slots:
+    void itemsGoBeforeOthersAndTheirComments() {
+        const auto inserted = [](const std::string& text, std::size_t index) {
+            return edited(text, [&](ChangeSet& changes, const yaml::Document& d) {
+                const yaml::Node* list = yaml::get(d.root(), "l");
+                return changes.insert(list, index, pair({"x"})).and_then([&] {
+                    return changes.insert(list, index, pair({"z"}));
+                });
+            });
+        };
+        COMPARE_TEXT(inserted("l: # of l\r\n# of a\r\n- a\r\n", 0),
+                     "l: # of l\r\n- x: v\r\n- z: v\r\n# of a\r\n- a\r\n");
+        COMPARE_TEXT(inserted("l:\n  - a\n  # of b\n  - b", 1), "l:\n  - a\n  - x: v\n  - z: v\n  # of b\n  - b");
+        COMPARE_TEXT(inserted("l: [a, b]\n", 1), "l: [a, {x: v}, {z: v}, b]\n");
+        COMPARE_TEXT(inserted("l: [a]\n", 1), "l: [a, {x: v}, {z: v}]\n");
+    }
+
     void scalarsKeepTheirStyle() {
         COMPARE_TEXT(set("k: a # c\n", "b"), "k: b # c\n");
         COMPARE_TEXT(set("# c\rj: 1\rk: a\r", "b"), "# c\rj: 1\rk: b\r");

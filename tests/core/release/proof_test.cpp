@@ -66,6 +66,16 @@ private slots:
         VERIFY_CONTAINS(proof.error().text(), "canary");
     }
 
+    void aPatchThatReordersContainersIsRejected() {
+        const std::string listing = "resources: [web.yaml]\n";
+        Plan plan = planFor({{"web.yaml", m_web}, {"kustomization.yaml", listing}}, {"canary"});
+        const std::string patch = test::deployment("web", "      containers: [{name: canary, image: r.test/web:2}]\n");
+        plan.files = {{"kustomization.yaml", listing, listing + "patches: [{patch: " + yaml::quoted(patch) + "}]\n"}};
+        const auto proof = prove(plan, m_reader);
+        VERIFY_FAILS(proof, "proof-failed");
+        VERIFY_CONTAINS(proof.error().text(), "order of the containers");
+    }
+
     void aDamagedNeighbourIsRejected() {
         Plan plan = planFor({{"web.yaml", m_web}}, {"web"});
         plan.files[0].after = replaceAll(plan.files[0].after, "tty: true", "tty: \"true\"");
