@@ -43,7 +43,9 @@ Status setValues(ChangeSet& changes, const Overrider& home, const yaml::Node* im
     const auto edits = editsFor(image, ImageRef::split(wanted));
     if (!edits ||
         !std::all_of(edits->begin(), edits->end(), [](const PieceEdit& edit) { return hasOwner(edit.piece); }))
-        return fail("uneditable", "no value can make this image " + wanted, locateValue(image));
+        return fail("uneditable",
+                    "no value can make this image " + wanted + ", since a part that would change is fixed text",
+                    locateValue(image), "See how the image is put together with `slipctl explain`.");
     for (const auto& edit : *edits)
         SLIPWAY_CHECK(home.set(changes, *edit.piece.setting, edit.value));
     return {};

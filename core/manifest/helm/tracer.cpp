@@ -15,8 +15,8 @@
 namespace slipway::helm {
 namespace {
 
-std::string markOf(std::size_t site) {
-    return "zq" + std::to_string(site) + "qz";
+std::string markOf(std::size_t site, std::string_view lead) {
+    return std::string(lead) + "zq" + std::to_string(site) + "qz";
 }
 
 // Helm reads a plain number as a float, and Go prints that with %v.
@@ -52,6 +52,11 @@ bool standsAlone(std::string_view text, std::size_t begin, std::size_t end) {
 bool mayNameVersion(std::string_view key) {
     const std::string lower = lowercase(key);
     return lower.ends_with("tag") || lower.ends_with("version") || lower == "image";
+}
+
+bool isPlainVersion(std::string_view text) {
+    static const RE2 version(R"(v?\d+(\.\d+){0,2})");
+    return RE2::FullMatch(text, version);
 }
 
 void findEmptyValues(const yaml::Node* node, yaml::Path& path, std::set<yaml::Path>& found) {
@@ -94,10 +99,15 @@ bool Tracer::mayExplain(std::string_view text) const {
 }
 
 void Tracer::addValueSites(const yaml::Node* node, yaml::Path& path) {
-    if (yaml::isScalar(node) && !yaml::isNull(node) && !path.empty() && mayExplain(asRendered(node))) {
+    const std::string text = yaml::isScalar(node) && !yaml::isNull(node) && !path.empty() ? asRendered(node) : "";
+    const bool whole = mayExplain(text);
+    // Templates often say `trimPrefix "v"`.
+    if (whole || (text.starts_with('v') && isPlainVersion(text) && mayExplain(text.substr(1)))) {
         Trace trace = traceValue(m_arena, node, path, settingFor(path));
-        if (trace.text != asRendered(node) && trace.pieces.size() == 1) {
-            trace.text = asRendered(node);
+        if (!whole) {
+            trace = Trace::of(m_arena.scalar(trace), 1, text.size());
+        } else if (trace.text != text && trace.pieces.size() == 1) {
+            trace.text = text;
             trace.pieces[0].length = trace.text.size();
             trace.pieces[0].retyped = true;
         }
@@ -177,7 +187,7 @@ std::vector<Tracer::Site> Tracer::unsetValueSites() const {
     return sites;
 }
 
-Result<std::vector<std::string>> Tracer::imagesWithMarks(std::span<const Site> sites) {
+Result<std::vector<std::string>> Tracer::imagesWithMarks(std::span<const Site> sites, std::string_view lead) {
     RenderInput input{m_installation.releaseName, m_installation.nameSpace, "", {}, false};
     const yaml::Node* values = m_installation.values;
     std::map<std::string, std::pair<const yaml::Document*, std::set<Splice>>> marks;
@@ -185,7 +195,7 @@ Result<std::vector<std::string>> Tracer::imagesWithMarks(std::span<const Site> s
         const Site& site = sites[i];
         if (!site.file.empty()) {
             marks[site.file].first = site.trace.pieces.front().source->document;
-            marks[site.file].second.insert({site.fileOffset, site.fileOffset, markOf(i)});
+            marks[site.file].second.insert({site.fileOffset, site.fileOffset, markOf(i, lead)});
             continue;
         }
         // A list is replaced whole, so the marked one starts as a copy of it.
@@ -194,7 +204,7 @@ Result<std::vector<std::string>> Tracer::imagesWithMarks(std::span<const Site> s
             if (yaml::isList(yaml::at(m_merged, above)) && !yaml::at(values, above))
                 values = m_arena.withAt(values, above, yaml::at(m_merged, above));
         }
-        values = m_arena.withAt(values, site.valuePath, m_arena.string(site.text + markOf(i)));
+        values = m_arena.withAt(values, site.valuePath, m_arena.string(site.text + markOf(i, lead)));
     }
     input.values = values ? yaml::flowText(values) : "{}";
     for (const auto& [file, marked] : marks)
@@ -213,7 +223,7 @@ Result<std::vector<std::string>> Tracer::imagesWithMarks(std::span<const Site> s
 
 // False if the marks did more than show up, as when a template branches on a marked value.
 bool Tracer::record(std::span<const Site> sites, const std::vector<std::string>& marked) {
-    static const RE2 nextMark(R"((.*?)zq(\d+)qz)");
+    static const RE2 nextMark(R"((.*?)\+?zq(\d+)qz)");
     if (marked.size() != m_images.size())
         return false;
     std::vector<std::pair<std::size_t, Hit>> hits;
@@ -246,16 +256,22 @@ bool Tracer::record(std::span<const Site> sites, const std::vector<std::string>&
     return true;
 }
 
-bool Tracer::tryMarks(std::span<const Site> sites) {
+bool Tracer::tryMarks(std::span<const Site> sites, std::string_view lead) {
     if (sites.empty() || m_rendersLeft-- <= 0)
         return true;
-    const auto marked = imagesWithMarks(sites);
+    const auto marked = imagesWithMarks(sites, lead);
     return marked && record(sites, *marked);
 }
 
 void Tracer::probe(std::span<const Site> sites) {
-    if (tryMarks(sites) || sites.size() == 1)
+    if (tryMarks(sites))
         return;
+    if (sites.size() == 1) {
+        // As build metadata, the mark gets past `semverCompare`.
+        if (isPlainVersion(sites.front().text))
+            tryMarks(sites, "+");
+        return;
+    }
     probe(sites.first(sites.size() / 2));
     probe(sites.subspan(sites.size() / 2));
 }

@@ -46,9 +46,9 @@ private:
     void addValueSites(const yaml::Node* node, yaml::Path& path);
     void addChartSites();
     std::vector<Site> unsetValueSites() const;
-    Result<std::vector<std::string>> imagesWithMarks(std::span<const Site> sites);
+    Result<std::vector<std::string>> imagesWithMarks(std::span<const Site> sites, std::string_view lead);
     /// False if these marks spoil the render.
-    bool tryMarks(std::span<const Site> sites);
+    bool tryMarks(std::span<const Site> sites, std::string_view lead = {});
     void probeSites();
     void probe(std::span<const Site> sites);
     bool record(std::span<const Site> sites, const std::vector<std::string>& marked);

@@ -32,6 +32,17 @@ private slots:
         VERIFY_FAILS(snapshot->read("sub/web.yaml"), "submodule");
     }
 
+    void remotesHaveTheAddressThatGitUses() {
+        const ScratchRepository scratch(ScratchRepository::Files{{"a", "1"}});
+        scratch.shell("git remote add eu.backup forge:team/fleet; git remote set-url --add eu.backup /second;"
+                      "git config url.https://short.test/.insteadOf forge:;"
+                      "git config url.https://long.test/.insteadOf forge:team/");
+        const auto remotes = opened(scratch)->remotes();
+        QCOMPARE(remotes.size(), std::size_t{1});
+        COMPARE_TEXT(remotes[0].name, "eu.backup");
+        COMPARE_TEXT(remotes[0].url, scratch.git({"remote", "get-url", "eu.backup"}));
+    }
+
     void threadsReadPackedFilesAtOnce() {
         ScratchRepository::Files files;
         for (int i = 0; i < 200; ++i)
