@@ -82,6 +82,7 @@ Result<std::vector<const Environment*>> Inventory::select(std::string_view selec
         [&](const Environment& e) {
             return e.format == "helm" && (endsWith(paths::parent(e.path)) || namesValuesFile(wanted, e.path));
         },
+        [&](const Environment& e) { return contains('/' + e.name, '/' + wanted + '/'); },
     };
     for (const auto& means : readings) {
         std::vector<const Environment*> meant;
