@@ -97,10 +97,17 @@ Result<std::vector<const Environment*>> Inventory::select(std::string_view selec
     names.reserve(environments.size());
     for (const auto& environment : environments)
         names.push_back(environment.name);
+    constexpr std::size_t mostListed = 20;
+    if (names.size() > mostListed) {
+        // What is alike comes first, so that it is not cut off.
+        const std::string_view start = paths::name(wanted).substr(0, 4);
+        std::stable_partition(names.begin(), names.end(),
+                              [&](const std::string& name) { return paths::name(name).starts_with(start); });
+    }
     return fail("unknown-environment", "there is no environment " + printable(selector), {},
                 names.empty()       ? ""
                 : names.size() == 1 ? "The only one is " + yaml::quoted(printable(names.front())) + '.'
-                                    : "Choose from " + listed(names, 20) + '.');
+                                    : "Choose from " + listed(names, mostListed) + '.');
 }
 
 } // namespace slipway

@@ -30,6 +30,12 @@ void collectProblems(const Reading& reading, Inventory& inventory) {
     for (auto* problems : {&inventory.diagnostics, &inventory.findings})
         std::stable_sort(problems->begin(), problems->end(),
                          [](const Diagnostic& a, const Diagnostic& b) { return a.location < b.location; });
+    // One remote base explains several things, and is told of once.
+    const auto repeats = [](const Diagnostic& a, const Diagnostic& b) {
+        return b.severity == Severity::Note && a.code == b.code && a.location == b.location;
+    };
+    auto& all = inventory.diagnostics;
+    all.erase(std::unique(all.begin(), all.end(), repeats), all.end());
 }
 
 } // namespace

@@ -147,11 +147,6 @@ void Reading::claim(std::string_view path) {
     }
 }
 
-void Reading::claimFolder(std::string_view folder) {
-    for (const auto& file : m_snapshot->below(folder))
-        m_claimed[indexOf(file)] = true;
-}
-
 void Reading::remark(Diagnostic finding, Severity severity) {
     finding.severity = severity;
     findings.insert(std::move(finding));

@@ -63,7 +63,6 @@ public:
 
     /// A file that a source has taken is no plain manifest.
     void claim(std::string_view path);
-    void claimFolder(std::string_view folder);
     bool isClaimed(const FileEntry& file) const { return m_claimed[indexOf(file)]; }
 
     void report(Diagnostic diagnostic) { diagnostics.insert(std::move(diagnostic)); }

@@ -39,15 +39,18 @@ bool hasOwner(const Piece& piece) {
     return piece.setting && piece.setting->owner;
 }
 
-Status setValues(ChangeSet& changes, const Overrider& home, const yaml::Node* image, const std::string& wanted) {
+Status setValues(ChangeSet& changes, const Overrider& home, const yaml::Node* image, const std::string& wanted,
+                 bool narrowly) {
     const auto edits = editsFor(image, ImageRef::split(wanted));
     if (!edits ||
         !std::all_of(edits->begin(), edits->end(), [](const PieceEdit& edit) { return hasOwner(edit.piece); }))
         return fail("uneditable",
                     "no value can make this image " + wanted + ", since a part that would change is fixed text",
                     locateValue(image), "See how the image is put together with `slipctl explain`.");
-    for (const auto& edit : *edits)
-        SLIPWAY_CHECK(home.set(changes, *edit.piece.setting, edit.value));
+    for (const auto& edit : *edits) {
+        const Setting& setting = *edit.piece.setting;
+        SLIPWAY_CHECK(home.set(changes, narrowly && setting.narrower ? *setting.narrower : setting, edit.value));
+    }
     return {};
 }
 
@@ -59,12 +62,15 @@ std::vector<Route> settingRoutes(const yaml::Node* image) {
     if (piece == pieces.end())
         return {};
     std::vector<Route> routes;
-    for (const Overrider* home : piece->setting->owner->homesOf(*piece->setting)) {
-        routes.push_back({{home->home(), join(piece->setting->path, ".")},
-                          home->location(),
-                          [home, image](ChangeSet& changes, const std::optional<std::string>& wanted) {
-                              return setValues(changes, *home, image, *wanted);
-                          }});
+    for (const Setting* setting = piece->setting; setting; setting = setting->narrower) {
+        for (const Overrider* home : setting->owner->homesOf(*setting)) {
+            routes.push_back({{home->home(), join(setting->path, ".")},
+                              home->location(),
+                              [home, image, narrowly = setting != piece->setting](
+                                  ChangeSet& changes, const std::optional<std::string>& wanted) {
+                                  return setValues(changes, *home, image, *wanted, narrowly);
+                              }});
+        }
     }
     return routes;
 }

@@ -9,7 +9,8 @@ class Overrider;
 /// A name by which a value can be set from outside: a Helm value or a Flux variable.
 struct Setting {
     yaml::Path path;
-    const Overrider* owner = nullptr; ///< With none, the path is one in the workload's own resource.
+    const Overrider* owner = nullptr;  ///< With none, the path is one in the workload's own resource.
+    const Setting* narrower = nullptr; ///< One that is not set and would win, as a component's tag over a global one.
 };
 
 /// A stretch of a resolved text, and where it came from.

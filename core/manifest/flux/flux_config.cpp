@@ -171,6 +171,8 @@ Draft readTarget(Reading& reading, kustomize::Builder& builder, const FluxConfig
             draft.gaps.back() = {"missing-file", "there is no kustomization for the generator to build",
                                  yaml::locate(config.section), "Add one."};
         return draft;
+    } else if (config.commands().empty()) {
+        return draft; // the check of the file has reported that
     } else if (const auto output = runGenerators(reading, folder, yaml::get(config.section, "generators"))) {
         draft.resources = resourcesIn(*reading.arena().keep(*output));
     } else {

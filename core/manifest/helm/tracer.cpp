@@ -291,10 +291,16 @@ void Tracer::probeSites() {
     probe({others, useless});
 }
 
-bool Tracer::isOverridable(std::size_t image) const {
+bool Tracer::hasValueOfItsOwn(std::size_t image) const {
     const std::size_t nameEnd = ImageRef::split(m_images[image]).name.size();
-    return std::any_of(m_hits[image].begin(), m_hits[image].end(),
-                       [&](const Hit& hit) { return !hit.site->valuePath.empty() && hit.end > nameEnd; });
+    const auto images = [&](const Site* site) {
+        return std::count_if(m_hits.begin(), m_hits.end(), [&](const std::vector<Hit>& hits) {
+            return std::any_of(hits.begin(), hits.end(), [&](const Hit& hit) { return hit.site == site; });
+        });
+    };
+    return std::any_of(m_hits[image].begin(), m_hits[image].end(), [&](const Hit& hit) {
+        return !hit.site->valuePath.empty() && hit.end > nameEnd && images(hit.site) == 1;
+    });
 }
 
 Trace Tracer::traceOf(std::size_t image) {
@@ -316,6 +322,10 @@ Trace Tracer::traceOf(std::size_t image) {
         if (hit.end - hit.length < trace.text.size())
             continue;
         trace.glue(text.substr(trace.text.size(), hit.end - hit.length - trace.text.size())).append(hit.site->trace);
+        const Setting*& setting = trace.pieces.back().setting;
+        if (fallback && fallback->end == hit.end && fallback->length == hit.length && setting && setting->owner)
+            setting =
+                m_arena.make<Setting>(Setting{setting->path, setting->owner, settingFor(fallback->site->valuePath)});
         if (hit.end > nameEnd && !hit.site->valuePath.empty())
             m_tagValues.push_back(yaml::at(m_merged, hit.site->valuePath));
     }
@@ -355,10 +365,10 @@ Result<std::vector<Resource>> Tracer::run() {
     addValueSites(m_merged, root);
     addChartSites();
     probeSites();
-    bool allOverridable = true;
+    bool allHaveValues = true;
     for (std::size_t i = 0; i < m_images.size(); ++i)
-        allOverridable = allOverridable && isOverridable(i);
-    const auto unsetSites = allOverridable ? std::vector<Site>() : unsetValueSites();
+        allHaveValues = allHaveValues && hasValueOfItsOwn(i);
+    const auto unsetSites = allHaveValues ? std::vector<Site>() : unsetValueSites();
     probe(unsetSites);
     for (std::size_t i = 0; i < places.size(); ++i) {
         const auto& [resource, slot] = places[i];

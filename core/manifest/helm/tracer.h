@@ -52,7 +52,7 @@ private:
     void probeSites();
     void probe(std::span<const Site> sites);
     bool record(std::span<const Site> sites, const std::vector<std::string>& marked);
-    bool isOverridable(std::size_t image) const;
+    bool hasValueOfItsOwn(std::size_t image) const;
     Trace traceOf(std::size_t image);
     const Setting* settingFor(const yaml::Path& path) const;
 
