@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "manifest/routes.h"
 #include "patch/guards.h"
+#include "workspace/trust.h"
 
 namespace slipway {
 namespace {
@@ -145,6 +146,16 @@ void Reading::claim(std::string_view path) {
         if (const auto linked = file->kind == FileEntry::Kind::Symlink ? target(file->path) : file)
             m_claimed[indexOf(**linked)] = true;
     }
+}
+
+void Reading::declareCommands(const std::vector<std::string>& commands) {
+    if (commands.empty())
+        return;
+    commandsFingerprint = fingerprint(join(commands, std::string(1, '\0')));
+    if (m_options.grantTrust || isTrusted(m_options.trustKey, commandsFingerprint))
+        m_trustedCommands.insert(commands.begin(), commands.end());
+    else
+        untrustedCommands = commands;
 }
 
 void Reading::remark(Diagnostic finding, Severity severity) {

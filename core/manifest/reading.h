@@ -65,6 +65,10 @@ public:
     void claim(std::string_view path);
     bool isClaimed(const FileEntry& file) const { return m_claimed[indexOf(file)]; }
 
+    /// Names all that the repository would have Slipway run. The user trusts these together, or none of them.
+    void declareCommands(const std::vector<std::string>& commands);
+    bool mayRun(const std::string& command) const { return m_trustedCommands.contains(command); }
+
     void report(Diagnostic diagnostic) { diagnostics.insert(std::move(diagnostic)); }
     void remark(Diagnostic finding, Severity severity = Severity::Warning);
     /// Reports the manifest files that do not parse, and duplicate keys.
@@ -99,6 +103,7 @@ private:
     std::vector<bool> m_claimed;
     std::vector<std::vector<Resource>> m_resources; ///< By the file's index.
     std::set<std::string, std::less<>> m_groups;
+    std::set<std::string> m_trustedCommands;
 };
 
 } // namespace slipway

@@ -5,7 +5,6 @@
 #include "manifest/flux/commands.h"
 #include "manifest/flux/flux_config_check.h"
 #include "manifest/kustomize/strategic_merge.h"
-#include "workspace/trust.h"
 
 #include <re2/re2.h>
 
@@ -150,8 +149,10 @@ Resource asGenerated(Reading& reading, const Resource& built) {
     return generated;
 }
 
-Draft readTarget(Reading& reading, kustomize::Builder& builder, const FluxConfig& config, const std::string& folder,
-                 bool trusted) {
+Draft readTarget(Reading& reading, kustomize::Builder& builder, const FluxConfig& config, const std::string& folder) {
+    const auto commands = config.commands();
+    const bool trusted =
+        std::all_of(commands.begin(), commands.end(), [&](const std::string& each) { return reading.mayRun(each); });
     Draft draft{.names = {paths::shown(folder)}, .path = folder, .format = "flux-v1"};
     if (config.onlyBuilds() && builder.kustomizationIn(folder)) {
         Draft built;
@@ -164,14 +165,14 @@ Draft readTarget(Reading& reading, kustomize::Builder& builder, const FluxConfig
         draft.gaps.push_back(
             {"untrusted",
              "the workloads of " + paths::shown(folder) +
-                 " come from commands, which run only once you trust them: " + printable(listed(config.commands(), 4)),
+                 " come from commands, which run only once you trust them: " + printable(listed(commands, 4)),
              yaml::locate(config.section), "Read them, then pass --trust or choose Trust in the window.",
              Severity::Note});
         if (config.onlyBuilds())
             draft.gaps.back() = {"missing-file", "there is no kustomization for the generator to build",
                                  yaml::locate(config.section), "Add one."};
         return draft;
-    } else if (config.commands().empty()) {
+    } else if (commands.empty()) {
         return draft; // the check of the file has reported that
     } else if (const auto output = runGenerators(reading, folder, yaml::get(config.section, "generators"))) {
         draft.resources = resourcesIn(*reading.arena().keep(*output));
@@ -193,23 +194,22 @@ Draft readTarget(Reading& reading, kustomize::Builder& builder, const FluxConfig
 
 } // namespace
 
-void readConfiguredTargets(Reading& reading, kustomize::Builder& builder) {
-    const auto configs = findConfigs(reading);
+std::vector<std::string> configuredCommands(Reading& reading) {
     std::vector<std::string> commands;
-    for (const auto& config : configs) {
+    for (const auto& config : findConfigs(reading)) {
         const auto more = config.commands();
         commands.insert(commands.end(), more.begin(), more.end());
     }
-    reading.commandsFingerprint = commands.empty() ? "" : fingerprint(join(commands, std::string(1, '\0')));
-    const bool trusted = commands.empty() || reading.options().grantTrust ||
-                         isTrusted(reading.options().trustKey, reading.commandsFingerprint);
-    if (!trusted)
-        reading.untrustedCommands = commands;
+    return commands;
+}
+
+void readConfiguredTargets(Reading& reading, kustomize::Builder& builder) {
+    const auto configs = findConfigs(reading);
     for (const auto& config : configs) {
         if (!config.section) // scanForFiles leaves the manifests to the other sources
             continue;
         for (const auto& target : targetsOf(reading, builder, configs, config)) {
-            reading.drafts.push_back(readTarget(reading, builder, config, target, trusted));
+            reading.drafts.push_back(readTarget(reading, builder, config, target));
             builder.noteIncluded(target, target);
         }
         for (const auto& file : reading.snapshot().below(config.folder)) {

@@ -4,6 +4,8 @@
 
 namespace slipway::flux {
 
+/// The commands of every `.flux.yaml`, as the user is asked to trust them.
+std::vector<std::string> configuredCommands(Reading& reading);
 /// Each target of a Flux v1 `.flux.yaml` is an environment.
 void readConfiguredTargets(Reading& reading, kustomize::Builder& builder);
 

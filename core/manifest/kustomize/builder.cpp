@@ -6,6 +6,7 @@
 #include "manifest/kustomize/generators.h"
 #include "manifest/kustomize/patches.h"
 #include "manifest/kustomize/real_renderer.h"
+#include "manifest/kustomize/remote_bases.h"
 #include "manifest/kustomize/replacements.h"
 #include "manifest/routes.h"
 
@@ -23,17 +24,12 @@ std::vector<const yaml::Node*> listsOf(const yaml::Node* spec, std::initializer_
     return all;
 }
 
-bool isRemote(std::string_view entry) {
-    return contains(entry, "://") || contains(entry, "?ref=") || entry.starts_with("git@") ||
-           entry.starts_with("git::") ||
-           isOneOf(entry.substr(0, entry.find_first_of("/:")), {"github.com", "gitlab.com", "bitbucket.org"});
-}
-
 void absorb(Layer& layer, const Layer& child) {
     layer.resources.insert(layer.resources.end(), child.resources.begin(), child.resources.end());
     layer.gaps.insert(child.gaps.begin(), child.gaps.end());
     layer.blocker = layer.blocker ? layer.blocker : child.blocker;
     layer.foreign = layer.foreign ? layer.foreign : child.foreign;
+    layer.hasRemoteBase = layer.hasRemoteBase || child.hasRemoteBase;
     layer.imageFields.insert(child.imageFields.begin(), child.imageFields.end());
     layer.variableFields.insert(child.variableFields.begin(), child.variableFields.end());
     layer.variables.insert(layer.variables.end(), child.variables.begin(), child.variables.end());
@@ -74,6 +70,24 @@ void readSideFiles(const Step& step, const yaml::Node* spec) {
     step.layer.variables.insert(step.layer.variables.end(), variables.begin(), variables.end());
 }
 
+void includeRemote(const Step& step, const yaml::Node* entry, bool isComponent) {
+    const std::string base = "the remote base " + printable(entry->scalar());
+    if (isComponent)
+        return step.leaveOut(entry, base + " is not fetched", true);
+    if (!step.reading.mayRun(fetchCommand(entry->scalar())))
+        return step.leaveOut(entry, base + " is not fetched", false,
+                             "To have it fetched, pass --trust or choose Trust in the window.");
+    const auto output = fetchRemoteBase(entry->scalar(), step.reading.cancel()).and_then([&](std::string text) {
+        return yaml::Document::parseOutput(std::move(text), locateValue(entry));
+    });
+    if (!output)
+        return step.leaveOut(entry, base + " cannot be fetched (" + output.error().message + ')', false,
+                             "Check its address, and that your git can reach it.");
+    const auto resources = resourcesIn(*step.arena().keep(*output));
+    step.layer.resources.insert(step.layer.resources.end(), resources.begin(), resources.end());
+    step.layer.hasRemoteBase = true;
+}
+
 bool mayHoldImages(const Resource& resource) {
     return !isOneOf(resource.kind(), {"Service", "ConfigMap", "Secret", "ServiceAccount", "CustomResourceDefinition"});
 }
@@ -82,7 +96,7 @@ bool mayHoldImages(const Resource& resource) {
 
 Builder::Builder(Reading& reading) : m_reading(reading) {
     for (const FileEntry* file : reading.manifestFiles()) {
-        if (!isOneOf(paths::name(file->path), {"kustomization.yaml", "kustomization.yml", "Kustomization"}))
+        if (!isKustomizationFile(file->path))
             continue;
         const std::string folder(paths::parent(file->path));
         const auto document = reading.document(file->path);
@@ -193,12 +207,12 @@ void Builder::include(const Step& step, const yaml::Node* entry, bool isComponen
         step.breakWith({"limit", "the kustomization holds more than " + counted(limits::resourceCount, "resource"),
                         locateValue(entry)});
         step.layer.resources.clear();
+    } else if (isRemote(yaml::text(entry))) {
+        includeRemote(step, entry, isComponent);
     } else if (path && followed && m_reading.snapshot().isFolder(*followed)) {
         includeFolder(step, entry, *followed, isComponent);
     } else if (!followed && followed.error().code == "submodule") {
         step.leaveOut(entry, printable(yaml::text(entry)) + " lies in a submodule", isComponent);
-    } else if (isRemote(yaml::text(entry))) {
-        step.leaveOut(entry, "the remote base " + printable(yaml::text(entry)) + " is not fetched", isComponent);
     } else if (const yaml::Document* file = step.load(entry)) {
         const auto resources = asStored(resourcesIn(*file), step.arena());
         step.layer.resources.insert(step.layer.resources.end(), resources.begin(), resources.end());

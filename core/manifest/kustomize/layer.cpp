@@ -26,6 +26,10 @@ void followField(const yaml::Node* node, std::span<const std::string> steps, yam
 } // namespace
 
 const yaml::Document* Step::load(const yaml::Node* path, bool asText) const {
+    if (contains(yaml::text(path), "://")) {
+        leaveOut(path, printable(yaml::text(path)) + " is not downloaded", true);
+        return nullptr;
+    }
     const auto resolved = paths::resolve(folder, yaml::text(path));
     if (!resolved) {
         leaveOut(path, printable(yaml::text(path)) + " lies outside of the repository", true);
@@ -61,15 +65,20 @@ void Step::breakWith(const Diagnostic& problem) const {
     layer.blocker = layer.blocker.value_or(problem);
 }
 
-void Step::leaveOut(const yaml::Node* where, const std::string& what, bool couldChangeAnything) const {
+void Step::leaveOut(const yaml::Node* where, const std::string& what, bool couldChangeAnything,
+                    const char* remedy) const {
     const Diagnostic gap{
         "not-modelled",
         what + (couldChangeAnything ? ", so the images here are not certain" : ", so its workloads are not listed"),
-        locateValue(where), "Commit its output to the repository to release it from Slipway.", Severity::Note};
+        locateValue(where), remedy, Severity::Note};
     layer.gaps.insert(gap);
     layer.foreign = layer.foreign.value_or(gap);
     if (couldChangeAnything)
         breakWith(gap);
+}
+
+bool isKustomizationFile(std::string_view path) {
+    return isOneOf(paths::name(path), {"kustomization.yaml", "kustomization.yml", "Kustomization"});
 }
 
 std::vector<yaml::Path> pathsOf(const FieldSpec& field, const Resource& resource) {

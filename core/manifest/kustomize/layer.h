@@ -20,6 +20,7 @@ struct Layer {
     std::optional<Diagnostic> blocker;
     /// Why the real kustomize may not run here: it would download or start something. Resources may be missing.
     std::optional<Diagnostic> foreign;
+    bool hasRemoteBase = false; ///< One that was fetched. The names that its resources once had are not known.
     std::set<FieldSpec> imageFields;
     std::set<FieldSpec> variableFields;
     std::vector<const yaml::Node*> variables;
@@ -42,9 +43,11 @@ struct Step {
     /// The real kustomize would fail.
     void breakWith(const Diagnostic& problem) const;
     /// Something that Slipway does not run or fetch. If it could change what is known, nothing can be released.
-    void leaveOut(const yaml::Node* where, const std::string& what, bool couldChangeAnything) const;
+    void leaveOut(const yaml::Node* where, const std::string& what, bool couldChangeAnything,
+                  const char* remedy = "Commit its output to the repository to release it from Slipway.") const;
 };
 
+bool isKustomizationFile(std::string_view path);
 /// The paths in a resource that a field specification leads to. Lists on the way are entered.
 std::vector<yaml::Path> pathsOf(const FieldSpec& field, const Resource& resource);
 

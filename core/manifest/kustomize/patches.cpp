@@ -35,7 +35,8 @@ std::vector<Resource*> Patcher::targetsOf(const yaml::Node* patch, const yaml::N
         if (yaml::isMap(selector) ? target.matches(resource) : isNamedBy(Resource::of(patch), resource))
             found.push_back(&resource);
     }
-    if (yaml::isMap(selector) || found.size() == 1 || (found.empty() && (m_step.layer.foreign || m_step.layer.blocker)))
+    if (yaml::isMap(selector) || found.size() == 1 ||
+        (found.empty() && (m_step.layer.foreign || m_step.layer.hasRemoteBase || m_step.layer.blocker)))
         return found;
     m_step.breakWith({"invalid-patch",
                       yaml::isList(patch) ? "this JSON patch has no target"

@@ -1,12 +1,11 @@
 #include "manifest/kustomize/real_renderer.h"
 
 #include "base/paths.h"
-#include "base/process.h"
 #include "base/storage.h"
 #include "base/text.h"
+#include "manifest/kustomize/program.h"
 
 #include <QFile>
-#include <QTemporaryDir>
 
 namespace slipway::kustomize {
 namespace {
@@ -40,33 +39,15 @@ Result<yaml::DocumentPtr> RealRenderer::render(const Snapshot& snapshot, const C
     if (m_build.layer->foreign)
         return fail("not-rendered",
                     "kustomize would download or run what " + m_build.layer->foreign->location.text() + " names");
-    const bool standalone = findProgram("kustomize").has_value();
-    if (!standalone && !findProgram("kubectl"))
-        return fail("not-rendered", "neither kustomize nor kubectl is installed");
-    const QTemporaryDir scratch;
-    if (!scratch.isValid())
-        return fail("unwritable", "there is no scratch folder: " + scratch.errorString().toStdString());
-    const std::string root = scratch.path().toStdString();
-    SLIPWAY_CHECK(copyBuild(m_build, snapshot, root));
-    // Flux and many Argo CD installations let a kustomization read files above its folder.
-    const auto ran =
-        runProcess({.program = standalone ? "kustomize" : "kubectl",
-                    .arguments = {standalone ? "build" : "kustomize", "--load-restrictor=LoadRestrictionsNone", "."},
-                    .directory = paths::child(root, m_build.folder),
-                    .timeout = limits::renderTime,
-                    .cancel = cancel});
-    SLIPWAY_CHECK(ran);
+    auto output = runBuild(
+        m_build.folder, [&](const std::string& root) { return copyBuild(m_build, snapshot, root); }, cancel);
     const Location origin{paths::child(m_build.folder, "kustomization.yaml")};
-    if (ran->exitCode == 0)
-        return yaml::Document::parseOutput(ran->out, origin);
-    if (contains(ran->err, "unknown flag"))
-        return fail("not-rendered", "the installed kustomize is older than version 4");
-    const auto complaint = ran->complaint();
-    return fail("proof-failed",
-                "kustomize cannot build " + paths::shown(m_build.folder) + ": " +
-                    printable(replaceAll(complaint.substr(contains(complaint, "Error:") ? complaint.find("Error:") : 0),
-                                         root + '/', "")),
-                origin, "Mend the kustomization first; `slipctl lint` may name the line.");
+    if (!output && output.error().code == "render-failed")
+        return fail("proof-failed",
+                    "kustomize cannot build " + paths::shown(m_build.folder) + ": " + output.error().message, origin,
+                    "Mend the kustomization first; `slipctl lint` may name the line.");
+    SLIPWAY_CHECK(output);
+    return yaml::Document::parseOutput(std::move(*output), origin);
 }
 
 } // namespace slipway::kustomize

@@ -59,8 +59,8 @@ void askToPromote(QWidget* parent, Session& session, const Chosen& chosen) {
     setChoices(to, names);
     from->setCurrentIndex(start);
     to->setCurrentIndex(start + 1);
-    dialog->form().addRow(ReleaseDialogs::tr("&From"), from);
-    dialog->form().addRow(ReleaseDialogs::tr("&To"), to);
+    dialog->form().addRow(ReleaseDialogs::tr("&Source"), from);
+    dialog->form().addRow(ReleaseDialogs::tr("&Destination"), to);
 
     std::set<std::string> workloads;
     for (const auto& key : chosen.workloads())
