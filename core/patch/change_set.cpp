@@ -157,6 +157,8 @@ Status ChangeSet::remove(const yaml::Node* value, bool withEmptyParent) {
         return fail("uneditable", "a whole document cannot be removed", yaml::locate(value));
     const auto siblings = parents.back()->children();
     const auto index = static_cast<std::size_t>(std::find(siblings.begin(), siblings.end(), value) - siblings.begin());
+    if (index == siblings.size()) // an empty value can share its position with a node elsewhere
+        return fail("uneditable", "this empty value has no place in the text", yaml::locate(value));
     (*changes)->members[parents.back()].removed.insert(yaml::isMap(parents.back()) ? index / 2 : index);
     if (withEmptyParent && parents.size() > 1)
         (*changes)->goWhenEmpty.insert(parents.back());
