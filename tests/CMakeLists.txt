@@ -43,7 +43,8 @@ file(GLOB groups CONFIGURE_DEPENDS cases/*.cases)
 foreach(group ${groups})
     get_filename_component(name ${group} NAME_WE)
     add_test(NAME cases/${name} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tools/check_cases.py ${group})
-    set_tests_properties(cases/${name} PROPERTIES LABELS cases ENVIRONMENT SLIPCTL=${PROJECT_BINARY_DIR}/bin/slipctl)
+    set_tests_properties(cases/${name} PROPERTIES LABELS cases SKIP_RETURN_CODE 77
+        ENVIRONMENT SLIPCTL=${PROJECT_BINARY_DIR}/bin/slipctl)
 endforeach()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -128,6 +128,12 @@ std::vector<Splice> rewriteWhole(const yaml::Node* scalar, const std::string& va
 
 // YAML lets an anchor's name hold a colon. libyaml and go-yaml start the value there.
 bool hasDisputedAnchor(const yaml::Node* scalar) {
+    // Only YAML 1.1 ends a name at these line breaks.
+    const auto properties =
+        std::string_view(scalar->document->text()).substr(scalar->begin, yaml::contentBegin(scalar) - scalar->begin);
+    if (contains(properties, "\xc2\x85") || contains(properties, "\xe2\x80\xa8") ||
+        contains(properties, "\xe2\x80\xa9"))
+        return true;
     const std::string_view source = scalar->document->text();
     const auto properties = source.substr(scalar->begin, yaml::contentBegin(scalar) - scalar->begin);
     const auto anchor = properties.substr(std::min(properties.find('&'), properties.size()));
