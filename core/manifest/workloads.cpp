@@ -88,10 +88,14 @@ void refuseTwins(Reading& reading, std::vector<Workload>& workloads) {
         // A file and a link to it are one definition.
         if (workloads[i].resource == kept.resource)
             continue;
-        const Diagnostic twice{
-            "defined-twice",
-            printable(kept.id) + " is defined twice in one environment: here and at " + kept.location.text(),
-            workloads[i].location, "Remove one of them, or list its file under ignore in .slipway.yaml."};
+        Diagnostic twice{"defined-twice",
+                         printable(kept.id) + " is defined twice in one environment: here and at " +
+                             kept.location.text(),
+                         workloads[i].location, "Remove one of them, or list its file under ignore in .slipway.yaml."};
+        if (kept.location == twice.location) {
+            twice.message = printable(kept.id) + " is defined twice in one environment, both times from here";
+            twice.remedy = "Make the chart or kustomization produce it once.";
+        }
         reading.report(twice);
         for (const auto& container : workloads[i].containers) {
             if (!kept.find(container.name))

@@ -126,18 +126,14 @@ std::vector<Splice> rewriteWhole(const yaml::Node* scalar, const std::string& va
     return {{begin, headerEnd, text}, {bodyBegin, std::max(bodyBegin, lastText), ""}};
 }
 
-// YAML lets an anchor's name hold a colon. libyaml and go-yaml start the value there.
+// YAML 1.2 lets an anchor's name hold a colon or a Unicode line break. libyaml and go-yaml start the value there.
 bool hasDisputedAnchor(const yaml::Node* scalar) {
-    // Only YAML 1.1 ends a name at these line breaks.
-    const auto properties =
-        std::string_view(scalar->document->text()).substr(scalar->begin, yaml::contentBegin(scalar) - scalar->begin);
-    if (contains(properties, "\xc2\x85") || contains(properties, "\xe2\x80\xa8") ||
-        contains(properties, "\xe2\x80\xa9"))
-        return true;
     const std::string_view source = scalar->document->text();
     const auto properties = source.substr(scalar->begin, yaml::contentBegin(scalar) - scalar->begin);
     const auto anchor = properties.substr(std::min(properties.find('&'), properties.size()));
-    return anchor.substr(0, anchor.find_first_of(" \t\r\n")).find_first_of(":?%@`") != std::string_view::npos;
+    return anchor.substr(0, anchor.find_first_of(" \t\r\n")).find_first_of(":?%@`") != std::string_view::npos ||
+           contains(properties, "\xc2\x85") || contains(properties, "\xe2\x80\xa8") ||
+           contains(properties, "\xe2\x80\xa9");
 }
 
 // Some parsers end a plain scalar in a flow collection at a colon, so one that had none is quoted when it gets one.
