@@ -126,14 +126,19 @@ std::vector<Splice> rewriteWhole(const yaml::Node* scalar, const std::string& va
     return {{begin, headerEnd, text}, {bodyBegin, std::max(bodyBegin, lastText), ""}};
 }
 
-// YAML 1.2 lets an anchor's name hold a colon or a Unicode line break. libyaml and go-yaml start the value there.
+// YAML lets an anchor's name hold a colon. libyaml and go-yaml start the value there.
 bool hasDisputedAnchor(const yaml::Node* scalar) {
     const std::string_view source = scalar->document->text();
     const auto properties = source.substr(scalar->begin, yaml::contentBegin(scalar) - scalar->begin);
     const auto anchor = properties.substr(std::min(properties.find('&'), properties.size()));
-    return anchor.substr(0, anchor.find_first_of(" \t\r\n")).find_first_of(":?%@`") != std::string_view::npos ||
-           contains(properties, "\xc2\x85") || contains(properties, "\xe2\x80\xa8") ||
-           contains(properties, "\xe2\x80\xa9");
+    return anchor.substr(0, anchor.find_first_of(" \t\r\n")).find_first_of(":?%@`") != std::string_view::npos;
+}
+
+// U+0085, U+2028 and U+2029 end a line in YAML 1.1 and are ordinary characters in 1.2.
+bool hasDisputedLineBreak(const yaml::Node* scalar) {
+    const std::string_view source = scalar->document->text();
+    const auto own = source.substr(scalar->begin, scalar->end - scalar->begin);
+    return contains(own, "\xc2\x85") || contains(own, "\xe2\x80\xa8") || contains(own, "\xe2\x80\xa9");
 }
 
 // Some parsers end a plain scalar in a flow collection at a colon, so one that had none is quoted when it gets one.
@@ -159,6 +164,9 @@ Result<std::vector<Splice>> editScalar(const yaml::Node* scalar, const std::vect
     if (hasDisputedAnchor(scalar))
         return fail("uneditable", "parsers disagree on where this value's anchor ends", yaml::locate(scalar),
                     "Name the anchor with letters, digits, - and _ only.");
+    if (hasDisputedLineBreak(scalar))
+        return fail("uneditable", "this value holds a Unicode line break, on which parsers disagree",
+                    yaml::locate(scalar), "Remove the character U+0085, U+2028 or U+2029, or write it as an escape.");
     if (yaml::contentBegin(scalar) == scalar->end) {
         const auto before = trim(std::string_view(scalar->document->text()).substr(0, scalar->begin));
         if (scalar->begin == scalar->end && !before.ends_with(':') && !before.ends_with('-'))

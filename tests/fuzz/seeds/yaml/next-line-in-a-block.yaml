@@ -1,0 +1,3 @@
+a: plain  "$u{00ey"
+d: |#
+ 0one?WWWWWWIIformers::
