@@ -237,8 +237,9 @@ class Bench:
         services, commits, page = max(self.services // 10, 1), 50 * self.services, 20
         fleet = self.fleet("plain", services, commits)
         lines = []
-        for work, ours, theirs in (("the repository", [], []),
-                                   ("one workload", ["--workload", "env-0:deployment/svc-00000"], ["envs/env-0/svc-00000.yaml"])):
+        scopes: list[tuple[str, list[str], list[str]]] = [
+            ("the repository", [], []), ("one workload", ["--workload", "env-0:deployment/svc-00000"], ["envs/env-0/svc-00000.yaml"])]
+        for work, ours, theirs in scopes:
             listing = Contender("slipctl", [self.slipctl, "history", "--limit", str(page), "-o", "json", *ours], fleet,
                                 lambda text: [entry["Commit"] for entry in json.loads(text)])
             log = Contender("git log -G", ["git", "log", "-G", "image:", f"-{page}", "--format=%H", "--", *theirs], fleet, str.split)
