@@ -36,6 +36,9 @@ foreach(stage ${stages})
     add_dependencies(core_tests ${stage}_tests)
 endforeach()
 
+set_tests_properties(git/repository_test release/history_test PROPERTIES
+    ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/lsan.suppressions)
+
 find_package(rapidcheck REQUIRED)
 target_link_libraries(release_tests PRIVATE rapidcheck)
 
