@@ -63,20 +63,13 @@ void addPodSpec(const yaml::Node* spec, const yaml::Path& path, std::vector<Imag
 
 void searchPodSpecs(const yaml::Node* node, yaml::Path& path, std::vector<ImageSlot>& found) {
     addPodSpec(node, path, found);
-    const auto descend = [&](std::string step, const yaml::Node* child) {
-        if (yaml::isScalar(child))
-            return;
+    for (auto& [step, child] : yaml::steps(node)) {
+        if (yaml::isScalar(child) || (path.empty() && isOneOf(step, {"metadata", "status"})))
+            continue;
         path.push_back(std::move(step));
         searchPodSpecs(child, path, found);
         path.pop_back();
-    };
-    for (const auto& entry : yaml::entries(node)) {
-        if (!path.empty() || !isOneOf(entry.name, {"metadata", "status"}))
-            descend(std::string(entry.name), entry.value);
     }
-    std::size_t index = 0;
-    for (const yaml::Node* item : yaml::items(node))
-        descend(std::to_string(index++), item);
 }
 
 // The nearest name on the way up, as of a workflow's template; else the key that holds the image.

@@ -111,7 +111,7 @@ Status PatchOverrider::setImage(ChangeSet& changes, const Stage& stage, const Im
                     location());
     const ListPlace place(stage, slot);
     if (!place.patchList || place.isInPatch())
-        return merge(changes, stage, containerPatch(stage, slot, image));
+        return merge(changes, stage, containerPatch(slot, place.name, image));
     // Kubernetes takes the order from the patch, and fails if `$setElementOrder` has another.
     const auto above = std::span(slot.path).first(slot.path.size() - 3);
     const yaml::Node* order = yaml::get(yaml::at(stage.ownPatch, above), "$setElementOrder/" + slot.path[above.size()]);
@@ -141,9 +141,9 @@ std::size_t ListPlace::indexIn(const yaml::Node* list, std::string_view name) {
     return static_cast<std::size_t>(std::find_if(items.begin(), items.end(), named) - items.begin());
 }
 
-Fragment containerPatch(const Stage& stage, const ImageSlot& slot, const std::string& image) {
+Fragment containerPatch(const ImageSlot& slot, std::string_view name, const std::string& image) {
     return Fragment::nested(std::span(slot.path).first(slot.path.size() - 2),
-                            Fragment::list({containerItem(ListPlace(stage, slot).name, image)}));
+                            Fragment::list({containerItem(name, image)}));
 }
 
 Fragment withIdentity(const Resource& target, const Fragment& patch) {

@@ -84,7 +84,7 @@ struct ListPlace {
 };
 
 /// A strategic-merge patch that sets one container's image.
-Fragment containerPatch(const Stage& stage, const ImageSlot& slot, const std::string& image);
+Fragment containerPatch(const ImageSlot& slot, std::string_view name, const std::string& image);
 /// A patch below the lines that name its target.
 Fragment withIdentity(const Resource& target, const Fragment& patch);
 

@@ -55,9 +55,8 @@ private:
     std::map<std::string, Claims> m_claims;
 };
 
-Status writeAnnotation(Plan& plan, ChangeSet& changes, Sharers& known, const PolicyWish& wish, const std::string& key,
-                       Outcome& outcome) {
-    const ContainerRef target = plan.base->find(wish.key);
+Status writeAnnotation(Plan& plan, ChangeSet& changes, Sharers& known, const PolicyWish& wish,
+                       const ContainerRef& target, const std::string& key, Outcome& outcome) {
     const Workload& workload = *target.workload;
     std::optional<std::pair<Route, std::vector<ContainerRef>>> best;
     for (auto& route : annotationRoutes(*plan.base, target, key)) {
@@ -99,7 +98,7 @@ Status planPolicy(Plan& plan, ChangeSet& changes, Sharers& sharers, const Policy
             return fail(*container.blocker);
     }
     for (const auto& key : flux::annotationKeys(workload, wish.policy))
-        SLIPWAY_CHECK(writeAnnotation(plan, changes, sharers, wish, key, outcome));
+        SLIPWAY_CHECK(writeAnnotation(plan, changes, sharers, wish, found, key, outcome));
     return {};
 }
 

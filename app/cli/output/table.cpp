@@ -8,7 +8,7 @@ namespace slipway::cli {
 namespace {
 
 std::size_t characterCount(const std::string& text) {
-    return std::count_if(text.begin(), text.end(), [](unsigned char byte) { return (byte & 0xC0U) != 0x80U; });
+    return std::count_if(text.begin(), text.end(), [](char byte) { return !isContinuationByte(byte); });
 }
 
 } // namespace

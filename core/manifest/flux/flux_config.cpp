@@ -35,6 +35,7 @@ private:
 };
 
 struct FluxConfig {
+    const yaml::Document* document = nullptr;
     std::string folder;
     const yaml::Node* section = nullptr;
     bool patches = false;
@@ -60,17 +61,15 @@ struct FluxConfig {
     }
 };
 
-std::vector<FluxConfig> findConfigs(Reading& reading) {
+std::vector<FluxConfig> findConfigs(const Reading& reading) {
     std::vector<FluxConfig> configs;
     for (const FileEntry* file : reading.manifestFiles()) {
         const yaml::Document* document =
             paths::name(file->path) == ".flux.yaml" ? reading.parsedManifest(*file) : nullptr;
         if (!document)
             continue;
-        for (const auto& finding : checkConfig(*document))
-            reading.remark(finding, Severity::Error);
         const yaml::Node* patching = yaml::get(document->root(), "patchUpdated");
-        configs.push_back({std::string(paths::parent(file->path)),
+        configs.push_back({document, std::string(paths::parent(file->path)),
                            patching ? patching : yaml::get(document->root(), "commandUpdated"), patching != nullptr});
     }
     return configs;
@@ -206,6 +205,8 @@ std::vector<std::string> configuredCommands(Reading& reading) {
 void readConfiguredTargets(Reading& reading, kustomize::Builder& builder) {
     const auto configs = findConfigs(reading);
     for (const auto& config : configs) {
+        for (const auto& finding : checkConfig(*config.document))
+            reading.remark(finding, Severity::Error);
         if (!config.section) // scanForFiles leaves the manifests to the other sources
             continue;
         for (const auto& target : targetsOf(reading, builder, configs, config)) {

@@ -123,7 +123,7 @@ Builder::Builder(Reading& reading) : m_reading(reading) {
 }
 
 const FileEntry* Builder::kustomizationIn(const std::string& folder) const {
-    for (const char* name : {"kustomization.yaml", "kustomization.yml", "Kustomization"}) {
+    for (const char* name : kustomizationNames) {
         if (const FileEntry* file = m_reading.snapshot().find(paths::child(folder, name)))
             return file;
     }

@@ -78,7 +78,8 @@ void Step::leaveOut(const yaml::Node* where, const std::string& what, bool could
 }
 
 bool isKustomizationFile(std::string_view path) {
-    return isOneOf(paths::name(path), {"kustomization.yaml", "kustomization.yml", "Kustomization"});
+    return std::find(kustomizationNames.begin(), kustomizationNames.end(), paths::name(path)) !=
+           kustomizationNames.end();
 }
 
 std::vector<yaml::Path> pathsOf(const FieldSpec& field, const Resource& resource) {

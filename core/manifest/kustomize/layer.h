@@ -2,7 +2,12 @@
 
 #include "manifest/reading.h"
 
+#include <array>
+
 namespace slipway::kustomize {
+
+/// The names of a kustomization's file, in the order in which kustomize looks for them.
+constexpr std::array<const char*, 3> kustomizationNames{"kustomization.yaml", "kustomization.yml", "Kustomization"};
 
 /// A field that `configurations` adds to a transformer.
 struct FieldSpec {

@@ -89,7 +89,7 @@ Status PatchesOverrider::setImage(ChangeSet& changes, const Stage& stage, const 
     if (mergesListsByKey(resource) && !builtInPodPath(resource).empty()) {
         // kustomize moves the containers that a merge patch names to the front, and init containers run in order.
         if (const ListPlace place(stage, slot); place.isInPatch() || place.index == place.patchSize())
-            return merge(changes, stage, containerPatch(stage, slot, image));
+            return merge(changes, stage, containerPatch(slot, place.name, image));
     }
     // The test makes the build fail, rather than patch another container, if the list is reordered.
     const auto operation = [](const char* verb, const yaml::Path& path, std::string_view value) {

@@ -28,8 +28,8 @@ Status copyBuild(const Build& build, const Snapshot& snapshot, const std::string
     if (!build.amended)
         return {};
     const std::string folder = paths::child(root, build.folder);
-    for (const char* name : {"/kustomization.yaml", "/kustomization.yml", "/Kustomization"})
-        QFile::remove(toQt(folder + name));
+    for (const char* name : kustomizationNames)
+        QFile::remove(toQt(folder + '/' + name));
     return storage::replaceFile(folder + "/kustomization.yaml", yaml::flowText(build.amended));
 }
 
